@@ -1,0 +1,161 @@
+// Package crew shares out numbered tasks among threads, round after round,
+// quickly enough for rounds of a few microseconds.
+//
+// Each worker has its own stretch of the tasks, the same every round, so the
+// data of those tasks stays in its core's cache. A worker that runs out takes
+// from the others' stretches, so a thread that the system has paused holds
+// nobody up. Between rounds helpers spin; after a while without work they
+// exit, which is why a Crew needs no closing.
+package crew
+
+import (
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+)
+
+// patience is how long a helper waits for the next round before it exits.
+const patience = 300 * time.Microsecond
+
+// A Crew is the calling goroutine and its helpers. One goroutine uses it at a time.
+type Crew struct {
+	workers []worker
+	task    func(worker, task int)
+	failure atomic.Pointer[any]
+}
+
+// A worker fills two cache lines, since processors fetch lines in pairs.
+type worker struct {
+	stretch atomic.Uint64 // unclaimed tasks: the first in the low half, the end in the high half
+	done    atomic.Int64  // tasks finished, over all rounds
+	present atomic.Bool
+	_       [108]byte
+}
+
+// Size resolves a thread count: zero or less means every core that the process may use.
+func Size(threads int) int {
+	if threads <= 0 {
+		return runtime.GOMAXPROCS(0)
+	}
+	return threads
+}
+
+// New returns a crew of [Size](threads) workers.
+func New(threads int) *Crew {
+	return &Crew{workers: make([]worker, Size(threads))}
+}
+
+// Workers is the number of workers, the caller included.
+func (c *Crew) Workers() int { return len(c.workers) }
+
+// Do calls task once for each number below tasks, and returns when all are
+// done. Calls with the same worker number never overlap. A task's panic is
+// raised again in the caller.
+func (c *Crew) Do(tasks int, task func(worker, task int)) {
+	active := min(len(c.workers), tasks)
+	if active <= 1 {
+		for i := range tasks {
+			task(0, i)
+		}
+		return
+	}
+	c.task = task
+	goal := c.finished() + int64(tasks)
+	for i := range active {
+		w := &c.workers[i]
+		w.stretch.Store(uint64(i*tasks/active) | uint64((i+1)*tasks/active)<<32)
+		if i > 0 && !w.present.Load() && w.present.CompareAndSwap(false, true) {
+			go c.help(i)
+		}
+	}
+	c.work(0)
+	for spins := 1; c.finished() < goal; spins++ {
+		relax(spins)
+	}
+	if failure := c.failure.Load(); failure != nil {
+		c.failure.Store(nil)
+		panic(*failure)
+	}
+}
+
+func (c *Crew) finished() (total int64) {
+	for i := range c.workers {
+		total += c.workers[i].done.Load()
+	}
+	return total
+}
+
+func (c *Crew) help(self int) {
+	debug.SetPanicOnFault(true) // payoffs may be a mapped file that has shrunk
+	w := &c.workers[self]
+	defer w.present.Store(false)
+	for w.await() {
+		c.work(self)
+	}
+}
+
+// await reports whether the worker was given tasks before its patience ran out.
+func (w *worker) await() bool {
+	var since time.Time
+	for spins := 1; ; spins++ {
+		if stretch := w.stretch.Load(); uint32(stretch) < uint32(stretch>>32) {
+			return true
+		}
+		if !relax(spins) {
+			continue
+		}
+		if since.IsZero() {
+			since = time.Now()
+		} else if time.Since(since) > patience {
+			return false
+		}
+	}
+}
+
+// relax now and then lets other goroutines run, and reports whether it did.
+func relax(spins int) bool {
+	if spins%(1<<14) != 0 {
+		return false
+	}
+	runtime.Gosched()
+	return true
+}
+
+// work empties the worker's own stretch from the front, then the others' from the back.
+func (c *Crew) work(self int) {
+	finished := int64(0)
+	for i := range c.workers {
+		owner := &c.workers[(self+i)%len(c.workers)]
+		for task, ok := owner.claim(i == 0); ok; task, ok = owner.claim(i == 0) {
+			c.run(self, task)
+			finished++
+		}
+	}
+	c.workers[self].done.Add(finished)
+}
+
+func (w *worker) claim(front bool) (task int, ok bool) {
+	for {
+		stretch := w.stretch.Load()
+		first, end := int(uint32(stretch)), int(stretch>>32)
+		switch {
+		case first >= end:
+			return 0, false
+		case front && w.stretch.CompareAndSwap(stretch, stretch+1):
+			return first, true
+		case !front && w.stretch.CompareAndSwap(stretch, stretch-1<<32):
+			return end - 1, true
+		}
+	}
+}
+
+func (c *Crew) run(self, task int) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			kept := failure
+			c.failure.Store(&kept)
+		}
+	}()
+	c.task(self, task)
+}
