@@ -1,0 +1,156 @@
+package dynamics
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/internal/fault"
+	"github.com/hindsight/hindsight/joint"
+)
+
+// Options say when [Play] stops early, and what it reports on the way.
+type Options struct {
+	// StopAt, if positive, ends each run in the first round in which its relative gap is at most this.
+	StopAt float64
+	// Trace, if set, is given each run's standing after the first round, the
+	// rounds that TraceAt picks, and the last. An error from it ends the play.
+	Trace func(run int, standing Standing, elapsed time.Duration) error
+	// TraceAt returns the next round to trace. Nil means [LogSpaced].
+	TraceAt func(round int) int
+	// Progress, if set, is told the rounds played about every millisecond.
+	Progress func(rounds int)
+}
+
+// LogSpaced picks about fifty rounds in each power of ten, the powers among them.
+func LogSpaced(round int) int {
+	power := 1
+	for power <= round {
+		power *= 10
+	}
+	return min(round+1+round/21, power)
+}
+
+// EveryRound picks every round.
+func EveryRound(round int) int { return round + 1 }
+
+// A Result is a finished run.
+type Result struct {
+	Standing
+	// Met says that the run reached [Options.StopAt].
+	Met bool
+	// Joint is the run's answer, if [Config.Keep] asked for it.
+	Joint joint.Distribution
+}
+
+// Play plays a batch of runs for config.Rounds rounds. If ctx ends first, it
+// returns the results so far, of at least one round, along with ctx's error.
+func Play(ctx context.Context, config Config, options Options, runs ...Run) ([]Result, error) {
+	if config.Rounds == 0 {
+		return nil, fault.Input("the number of rounds must be positive")
+	}
+	p := play{Options: options, began: time.Now(), results: make([]Result, len(runs)), playing: len(runs), nextTrace: math.MaxInt}
+	var err error
+	if p.loop, err = NewLoop(config, runs...); err != nil {
+		return nil, err
+	}
+	if p.Trace != nil {
+		p.nextTrace = 1
+	}
+	if p.TraceAt == nil {
+		p.TraceAt = LogSpaced
+	}
+	var interrupted error
+	for pace := (pacer{last: p.began}); p.playing > 0; {
+		p.advance(min(p.loop.rounds+pace.next(), p.nextTrace, config.Rounds))
+		if p.loop.rounds < config.Rounds && p.playing > 0 {
+			interrupted = ctx.Err()
+		}
+		p.report(p.loop.rounds == config.Rounds || interrupted != nil)
+		if p.failure != nil {
+			return nil, p.failure
+		}
+	}
+	return p.results, interrupted
+}
+
+type play struct {
+	Options
+	loop      *Loop
+	began     time.Time
+	results   []Result
+	playing   int
+	nextTrace int
+	failure   error
+}
+
+func (p *play) finished(run int) bool { return p.results[run].Rounds > 0 }
+
+func (p *play) advance(until int) {
+	for p.loop.rounds < until && p.playing > 0 {
+		p.loop.Step()
+		if p.StopAt <= 0 {
+			continue
+		}
+		for run := range p.results {
+			if !p.finished(run) && p.loop.RelativeGap(run) <= p.StopAt {
+				p.results[run].Met = true
+				p.finish(run)
+			}
+		}
+	}
+}
+
+func (p *play) report(last bool) {
+	if p.Progress != nil {
+		p.Progress(p.loop.rounds)
+	}
+	due := p.loop.rounds == p.nextTrace
+	if due {
+		p.nextTrace = max(p.TraceAt(p.nextTrace), p.nextTrace+1)
+	} else if !last {
+		return
+	}
+	for run := range p.results {
+		switch {
+		case p.finished(run):
+		case last:
+			p.finish(run)
+		default:
+			p.trace(run, p.loop.Standing(run))
+		}
+	}
+}
+
+func (p *play) finish(run int) {
+	result := &p.results[run]
+	result.Standing, result.Joint = p.loop.Standing(run), p.loop.Joint(run)
+	p.playing--
+	p.trace(run, result.Standing)
+}
+
+func (p *play) trace(run int, standing Standing) {
+	if p.Trace != nil && p.failure == nil {
+		p.failure = p.Trace(run, standing, time.Since(p.began))
+	}
+}
+
+// A pacer spaces the looks at the context about a millisecond apart, however long a round takes.
+type pacer struct {
+	last   time.Time
+	rounds int
+}
+
+// longestPace bounds the wait when rounds suddenly become slow.
+const longestPace = 1024
+
+func (p *pacer) next() int {
+	now := time.Now()
+	if now.Sub(p.last) < time.Millisecond {
+		p.rounds = min(max(2*p.rounds, 1), longestPace)
+	} else {
+		p.rounds = max(p.rounds/4, 1)
+	}
+	p.last = now
+	return p.rounds
+}

@@ -1,0 +1,86 @@
+package learners
+
+import (
+	"strings"
+
+	"github.com/hindsight/hindsight/internal/fault"
+	"github.com/hindsight/hindsight/kernel"
+)
+
+// Mixed is the rule in which player i follows rules[i]. Unless they all follow
+// the same one, every round weighs 1, and no rule may be coupled.
+func Mixed(rules ...Rule) (Rule, error) {
+	if len(rules) == 0 {
+		return Rule{}, fault.Input("no learner given")
+	}
+	all := Rule{Summary: "a rule for each player", Swap: true, Players: len(rules)}
+	names, alike := make([]string, len(rules)), true
+	for i, rule := range rules {
+		names[i], alike = rule.Name, alike && rule.Name == rules[0].Name
+		all.Stepped, all.Swap = all.Stepped || rule.Stepped, all.Swap && rule.Swap
+	}
+	if alike && rules[0].Name != "" {
+		return rules[0], nil
+	}
+	for _, rule := range rules {
+		if rule.Coupled {
+			return Rule{}, fault.Input("%s cannot play beside other learners: every player must follow it", rule.Name)
+		}
+	}
+	all.Name = strings.Join(names, ",")
+	all.New = func(s Setup) Learner { return newMixed(s, rules) }
+	return all, nil
+}
+
+// Parse reads one rule's name, or one for each player with commas between.
+func Parse(names string) (Rule, error) {
+	var rules []Rule
+	for name := range strings.SplitSeq(names, ",") {
+		rule, err := Named(name)
+		if err != nil {
+			return Rule{}, err
+		}
+		rules = append(rules, rule)
+	}
+	return Mixed(rules...)
+}
+
+type mixed struct {
+	layout  *kernel.Layout
+	players []Learner
+	round   Round
+	weight  weight
+}
+
+func newMixed(s Setup, rules []Rule) Learner {
+	m := &mixed{layout: s.Layout}
+	for player, rule := range rules {
+		own := s
+		own.Layout = s.Layout.Set().NewLayout(s.Layout.Sizes()[player:player+1], s.Layout.Lanes())
+		own.Start = s.Layout.Padded(s.Start, player)
+		own.Span = func(_, lane int) float64 { return s.Span(player, lane) }
+		own.Eta = func(_, lane int) float64 { return s.Eta(player, lane) }
+		own.Seed = func(lane int) uint64 { return s.Seed(lane)*uint64(len(rules)) + uint64(player) }
+		m.players = append(m.players, rule.New(own))
+	}
+	return m
+}
+
+func (m *mixed) Propose(x []float64) Move {
+	for player, learner := range m.players {
+		learner.Propose(m.layout.Padded(x, player))
+	}
+	return Fresh
+}
+
+func (m *mixed) Observe(round *Round) []float64 {
+	for player, learner := range m.players {
+		m.round = Round{
+			Strategies: m.layout.Padded(round.Strategies, player),
+			Rewards:    m.layout.Padded(round.Rewards, player),
+			Regrets:    m.layout.Padded(round.Regrets, player),
+		}
+		learner.Observe(&m.round)
+	}
+	return m.weight.of(1)
+}
