@@ -1,0 +1,51 @@
+package equilibrium
+
+import (
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/joint"
+)
+
+// A Status says why a search ended.
+type Status string
+
+// With every status but Met, the result is the best answer so far, and its gap is still true.
+const (
+	// Met says that the answer is what was asked for.
+	Met Status = "met"
+	// RoundLimit says that [Options.Rounds] ran out.
+	RoundLimit Status = "round limit"
+	// TimeLimit says that [Options.Timeout] or the context's deadline passed.
+	TimeLimit Status = "time limit"
+	// Interrupted says that the context was cancelled.
+	Interrupted Status = "interrupted"
+	// PrecisionLimit says that the target is below what rounding lets the search reach.
+	PrecisionLimit Status = "precision limit"
+)
+
+// A Result is a joint distribution and its certificate.
+type Result struct {
+	Status  Status
+	Concept Concept
+	// Joint is the answer. Every figure below is computed from it, in float64.
+	Joint joint.Distribution
+	// Gap is the most that any player gains by deviating, in the payoffs' own
+	// units. For a CCE it is negative where every deviation loses.
+	Gap float64
+	// RelativeGap is the same with each player's gain divided by their own payoff range.
+	RelativeGap float64
+	// Payoffs is each player's expected payoff, and Welfare their sum.
+	Payoffs []float64
+	Welfare float64
+	// Marginals is how often each player plays each action.
+	Marginals game.Profile
+
+	// Method names the way the answer was found.
+	Method string
+	// Exact says that the answer is an equilibrium up to rounding, whatever gap was asked for.
+	Exact bool
+	// Rounds counts the rounds of learning, and OracleCalls the reward vectors they asked for.
+	Rounds, OracleCalls int
+}
+
+// Met reports whether the answer is what was asked for.
+func (r *Result) Met() bool { return r.Status == Met }
