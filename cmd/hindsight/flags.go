@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/internal/text"
+	"github.com/hindsight/hindsight/learners"
+)
+
+// A count is a flag's positive whole number, which may be written 1e6 or 1_000_000.
+type count int
+
+func (c *count) String() string { return strconv.Itoa(int(*c)) }
+func (c *count) Type() string   { return "count" }
+
+func (c *count) Set(s string) error {
+	const most = min(1<<53, math.MaxInt)
+	n, err := strconv.ParseFloat(strings.ReplaceAll(s, "_", ""), 64)
+	if err != nil || n < 1 || n > most || n != math.Trunc(n) {
+		return errors.New("want a whole number from 1 to 9e15, such as 1000 or 1e6")
+	}
+	*c = count(n)
+	return nil
+}
+
+// countFlag adds a count whose default is what *n holds now.
+func countFlag(cmd *cobra.Command, n *int, name, usage string) {
+	cmd.Flags().Var((*count)(n), name, usage)
+}
+
+// dialectFlags adds the flags that settle what a CSV file leaves in doubt.
+func dialectFlags(cmd *cobra.Command, dialect *text.Dialect) {
+	choiceFlag(cmd, &dialect.Separator, "separator", "what separates a table's cells", "comma", "semicolon", "tab", "space")
+	choiceFlag(cmd, &dialect.Decimal, "decimal", "a table's decimal mark", "point", "comma")
+	choiceFlag(cmd, &dialect.Header, "header", "whether a table's first row holds names", "yes", "no")
+}
+
+// choiceFlag lists and completes the choices; whoever uses the value checks it.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
+	cmd.Flags().StringVar(value, name, *value, usage+": "+strings.Join(choices, ", "))
+	complete(cmd, name, choices...)
+}
+
+// learnerFlag adds --learner.
+func learnerFlag(cmd *cobra.Command, name *string, usage string) {
+	cmd.Flags().StringVar(name, "learner", *name, usage)
+	var choices []cobra.Completion
+	for _, rule := range learners.All() {
+		choices = append(choices, cobra.CompletionWithDesc(rule.Name, rule.Summary))
+	}
+	complete(cmd, "learner", choices...)
+}
+
+// complete gives the shells a flag's values.
+func complete(cmd *cobra.Command, flag string, choices ...cobra.Completion) {
+	must(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// must is for mistakes in a command's definition, which any run brings out.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// arguments wants exactly the named arguments, and names the one that is missing.
+func arguments(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return fmt.Errorf("%s is missing; usage: %s", names[len(args)], cmd.UseLine())
+		case len(args) > len(names):
+			return fmt.Errorf("unexpected argument %s; usage: %s", text.Quote(args[len(names)]), cmd.UseLine())
+		}
+		return nil
+	}
+}
