@@ -66,6 +66,22 @@ func (s Setup) spread(value func(player, lane int) float64) []float64 {
 	return values
 }
 
+// gather copies one player's vector in one lane out of a.
+func gather(dst []float64, layout *kernel.Layout, a []float64, player, lane int) {
+	at, lanes := layout.Index(player, 0, lane), layout.Lanes()
+	for i := range dst {
+		dst[i] = a[at+i*lanes]
+	}
+}
+
+// scatter is the reverse of gather.
+func scatter(dst []float64, layout *kernel.Layout, vector []float64, player, lane int) {
+	at, lanes := layout.Index(player, 0, lane), layout.Lanes()
+	for i, value := range vector {
+		dst[at+i*lanes] = value
+	}
+}
+
 // weight is a round's weight in all runs.
 type weight [1]float64
 

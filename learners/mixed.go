@@ -29,6 +29,12 @@ func Mixed(rules ...Rule) (Rule, error) {
 	}
 	all.Name = strings.Join(names, ",")
 	all.New = func(s Setup) Learner { return newMixed(s, rules) }
+	all.Bytes = func(player, actions int) float64 {
+		if rules[player].Bytes == nil {
+			return 0
+		}
+		return rules[player].Bytes(player, actions)
+	}
 	return all, nil
 }
 

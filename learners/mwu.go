@@ -28,14 +28,24 @@ func newExponential(s Setup, defaultStep func(player, lane int) float64) exponen
 	e.step = s.spread(func(player, lane int) float64 {
 		return cmp.Or(s.Eta(player, lane), defaultStep(player, lane))
 	})
-	for i, probability := range s.Start {
-		e.settled[i] = never
-		if probability > 0 {
-			e.settled[i] = math.Log(probability)
-		}
-	}
+	logPrior(e.settled, s.Start)
 	copy(e.logits, e.settled)
 	return e
+}
+
+func logPrior(logits, prior []float64) {
+	// A logarithm costs more than a small round, and priors are mostly uniform.
+	last, logit := 0.0, never
+	for i, probability := range prior {
+		if probability == 0 {
+			logits[i] = never
+			continue
+		}
+		if probability != last {
+			last, logit = probability, math.Log(probability)
+		}
+		logits[i] = logit
+	}
 }
 
 // contractingStep is 1/(2nV), at which the clairvoyant map contracts by more than 4.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/fault"
+	"github.com/hindsight/hindsight/internal/memory"
 )
 
 // A Rule is a kind of learner.
@@ -19,6 +20,20 @@ type Rule struct {
 	Swap bool
 	// Players is the number of players that a [Mixed] rule is for; 0 means any.
 	Players int
+	// Bytes, where it is more than a few vectors, is the memory for one run of a player with that many actions.
+	Bytes func(player, actions int) float64
+}
+
+// CheckMemory refuses that many runs if the rule's state would not fit in memory.
+func (r Rule) CheckMemory(actions []int, runs int) error {
+	if r.Bytes == nil {
+		return nil
+	}
+	bytes := 0.0
+	for player, m := range actions {
+		bytes += r.Bytes(player, m)
+	}
+	return memory.Check(r.Name, bytes*float64(runs))
 }
 
 // All lists the built-in rules.
@@ -32,6 +47,10 @@ func All() []Rule {
 		{Name: "rm", Summary: "regret matching", New: newRM},
 		{Name: "rm+", Summary: "regret matching that forgets negative regret", New: newRMPlus},
 		{Name: "prm+", Summary: "predictive rm+", New: newPRMPlus},
+		{Name: "greedy", Summary: "regret matching with greedy weights", New: newGreedy, Coupled: true},
+		{Name: "swap-omwu", Summary: "omwu against swap regret", New: newSwapOMWU, Stepped: true, Swap: true, Bytes: swapBytes},
+		{Name: "swap-rm", Summary: "regret matching against swap regret", New: newSwapRM, Swap: true, Bytes: swapBytes},
+		{Name: "swap-prm+", Summary: "prm+ against swap regret", New: newSwapPRMPlus, Swap: true, Bytes: swapBytes},
 	}
 }
 
