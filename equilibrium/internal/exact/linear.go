@@ -1,0 +1,164 @@
+package exact
+
+import (
+	"context"
+	"math"
+
+	"github.com/hindsight/hindsight/equilibrium/internal/lp"
+	"github.com/hindsight/hindsight/internal/fault"
+	"github.com/hindsight/hindsight/tensor"
+)
+
+// MaxGap is the most relative gap that an exact answer has.
+const MaxGap = 1e-9
+
+// An Objective is linear in the distribution. The zero value is welfare, the sum of expected payoffs.
+type Objective struct {
+	// Weights multiply the players' expected payoffs. Without them the payoffs
+	// count once each or, if there is a Tensor, not at all.
+	Weights []float64
+	// Tensor is a value for each profile, in C order, whose expectation is added.
+	Tensor []float64
+}
+
+// objective is an Objective brought into [0, 1]: base, plus each player's
+// weight times their working payoff, plus factor times the tensor.
+type objective struct {
+	tensor       []float64
+	base, factor float64
+	// A value v stands for least + v*span.
+	least, span float64
+}
+
+func (p *Problem) setObjective(o Objective, sign float64) error {
+	weight := func(i int) float64 {
+		switch {
+		case o.Weights != nil:
+			return sign * o.Weights[i]
+		case o.Tensor != nil:
+			return 0
+		}
+		return sign
+	}
+	if o.Weights != nil && len(o.Weights) != len(p.players) {
+		return fault.Input("%d weights for %d players", len(o.Weights), len(p.players))
+	}
+	values, extra, err := p.workingTensor(o.Tensor)
+	if err != nil {
+		return err
+	}
+	n := objective{span: extra.Span(), least: min(sign*extra.Min, sign*extra.Max)}
+	for i := range p.players {
+		scale := p.game.Scale(i)
+		n.span += math.Abs(weight(i)) * scale.Span()
+		n.least += min(weight(i)*scale.Min, weight(i)*scale.Max)
+	}
+	if size := n.span + math.Abs(n.least); math.IsNaN(size) || math.IsInf(size, 0) {
+		return fault.Input("the weights times the payoffs must be finite")
+	}
+	// share is what to multiply a term's working values by.
+	share := func(weight float64, scale tensor.Scale) float64 {
+		if weight*scale.Span() == 0 {
+			return 0
+		}
+		w := weight * scale.Span() / n.span / scale.WorkingSpan()
+		n.base -= min(w*scale.Working(scale.Min), w*scale.Working(scale.Max))
+		return w
+	}
+	for i := range p.players {
+		p.players[i].weight = share(weight(i), p.game.Scale(i))
+	}
+	n.tensor, n.factor = values, share(sign, extra)
+	p.objective = n
+	return nil
+}
+
+// workingTensor treats an objective's tensor as the payoffs of one more player.
+func (p *Problem) workingTensor(values []float64) ([]float64, tensor.Scale, error) {
+	if values == nil {
+		return nil, tensor.Scale{}, nil
+	}
+	if len(values) != p.profiles {
+		return nil, tensor.Scale{}, fault.Input("the objective has %d values for %d profiles", len(values), p.profiles)
+	}
+	t, err := tensor.New([]int{p.profiles}, [][]float64{values})
+	if err != nil {
+		return nil, tensor.Scale{}, fault.Input("the objective's values must be finite and within %g", tensor.MaxPayoff)
+	}
+	return t.Working(0), t.Scale(0), nil
+}
+
+// Maximize finds a sparse equilibrium with the greatest value. With any error
+// but bad input, the answer is the best so far and its figures are true.
+func (p *Problem) Maximize(ctx context.Context, o Objective) (Answer, error) {
+	return p.optimize(ctx, o, 1)
+}
+
+// Minimize is [Problem.Maximize] for the least value.
+func (p *Problem) Minimize(ctx context.Context, o Objective) (Answer, error) {
+	return p.optimize(ctx, o, -1)
+}
+
+// Any finds a sparse equilibrium. It takes the greatest sum of relative payoffs,
+// because good profiles are the likeliest to need few others beside them.
+func (p *Problem) Any(ctx context.Context) (Answer, error) {
+	p.objective = objective{span: 1}
+	for i := range p.players {
+		player, scale := &p.players[i], p.game.Scale(i)
+		player.weight = player.perSpan / float64(len(p.players))
+		p.objective.base -= player.weight * scale.Working(scale.Min)
+	}
+	return p.answer(p.maximize(ctx))
+}
+
+func (p *Problem) optimize(ctx context.Context, o Objective, sign float64) (Answer, error) {
+	if err := p.setObjective(o, sign); err != nil {
+		return Answer{}, err
+	}
+	answer, err := p.answer(p.maximize(ctx))
+	answer.Value = sign * (p.objective.least + answer.Value*p.objective.span)
+	answer.Bound = sign * (p.objective.least + answer.Bound*p.objective.span)
+	return answer, err
+}
+
+func (p *Problem) maximize(ctx context.Context) (lp.Solution, error) {
+	if p.simplex == nil {
+		p.simplex = p.holdIfSmall(lp.NewMaximizer(p.kernels, &p.incentives))
+	}
+	return p.simplex.Solve(ctx)
+}
+
+// SmallestGap finds the distribution of least relative gap, which is its
+// value. That of a CE cannot be negative, so there any equilibrium has it.
+func (p *Problem) SmallestGap(ctx context.Context) (Answer, error) {
+	if p.concept == CE {
+		answer, err := p.Any(ctx)
+		answer.Value, answer.Bound = answer.Gap, 0
+		return answer, err
+	}
+	p.objective = objective{}
+	for i := range p.players {
+		p.players[i].weight = 0
+	}
+	return p.answer(p.holdIfSmall(lp.NewMinimax(p.kernels, &p.incentives)).Solve(ctx))
+}
+
+func (p *Problem) holdIfSmall(solver *lp.Solver) *lp.Solver {
+	const small = 64
+	if p.profiles <= small && p.rowCount() <= small {
+		var rows, columns [small]int
+		for j := range p.profiles {
+			columns[j] = j
+		}
+		solver.HoldAll(p.appendRows(rows[:0]), columns[:p.profiles])
+	}
+	return solver
+}
+
+// answer relies on the solver's having priced the solution's rows last.
+func (p *Problem) answer(s lp.Solution, err error) (Answer, error) {
+	if err == nil && p.gap > MaxGap {
+		err = lp.ErrInexact
+	}
+	return Answer{Profiles: s.Columns, Probabilities: s.Weights, Gap: p.gap, Value: s.Value, Bound: s.Bound}, err
+}

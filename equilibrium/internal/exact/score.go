@@ -1,0 +1,162 @@
+package exact
+
+import "github.com/hindsight/hindsight/kernel"
+
+// The score of a profile is its entry of c - y A. All are computed in one pass
+// over the payoffs, a block at a time so that the sums stay in the cache.
+
+// prices is one player's part of y, times perSpan, in the form quickest to apply.
+type prices struct {
+	rows []int
+	y    []float64
+	sum  float64
+	// mix, if in use, takes the player's payoffs to their part of the scores.
+	mix   axisMap
+	mixed bool
+	// For a CCE, deviation holds what the deviations pay against each profile
+	// of the others, and subtract takes that from the score of each own action.
+	deviation []float64
+	subtract  axisMap
+}
+
+// blockSize is the size of the fewest trailing axes that make a long vector.
+func (m *incentives) blockSize() int {
+	const long = 4096
+	for i := len(m.players) - 1; i >= 0; i-- {
+		if stride := m.players[i].stride; stride >= long {
+			return stride
+		}
+	}
+	return m.profiles
+}
+
+// setPrices prepares to score with the duals y of the given ascending rows.
+func (m *incentives) setPrices(rows []int, y []float64) {
+	if m.prices == nil {
+		m.prices = make([]prices, len(m.players))
+	}
+	block, k := m.blockSize(), 0
+	for i := range m.players {
+		p, q := &m.players[i], &m.prices[i]
+		q.rows, q.y, q.sum, q.mixed = q.rows[:0], q.y[:0], 0, false
+		for end := m.row(i+1, 0, 0); k < len(rows) && rows[k] < end; k++ {
+			if y[k] != 0 {
+				q.rows, q.y = append(q.rows, rows[k]), append(q.y, y[k]*p.perSpan)
+				q.sum += y[k] * p.perSpan
+			}
+		}
+		inBlock := p.stride < block
+		switch {
+		case len(q.rows) == 0:
+		case m.concept == CE:
+			if inBlock && 32*len(q.rows) > p.actions*p.actions {
+				m.setMix(p, q)
+			}
+		case inBlock && p.actions <= 12:
+			m.setMix(p, q)
+		default:
+			m.setDeviation(p, q)
+		}
+	}
+}
+
+func (m *incentives) setMix(p *player, q *prices) {
+	n := p.actions
+	q.mix.reset(n, n, p.stride)
+	q.mixed = true
+	matrix := q.mix.matrix
+	for k, row := range q.rows {
+		_, told, to := m.deviation(row)
+		for a := told; a < told+n/m.groups(p); a++ {
+			matrix[a*n+a] += q.y[k]
+			matrix[a*n+to] -= q.y[k]
+		}
+	}
+	for a := range n {
+		matrix[a*n+a] += p.weight
+	}
+}
+
+func (m *incentives) setDeviation(p *player, q *prices) {
+	q.deviation = resize(q.deviation, m.profiles/p.actions)
+	if 4*len(q.rows) < p.actions {
+		clear(q.deviation)
+		for k, row := range q.rows {
+			_, _, to := m.deviation(row)
+			m.addSlices(q.deviation, p.stride, q.y[k], p.payoffs[to*p.stride:], p.actions*p.stride, p.stride)
+		}
+	} else {
+		q.mix.reset(1, p.actions, p.stride)
+		for k, row := range q.rows {
+			_, _, to := m.deviation(row)
+			q.mix.matrix[to] = q.y[k]
+		}
+		q.mix.apply(m.kernels, q.deviation, p.payoffs, kernel.Plain)
+	}
+	if q.subtract.matrix == nil {
+		q.subtract.reset(p.actions, 1, p.stride)
+		for a := range p.actions {
+			q.subtract.matrix[a] = -1
+		}
+	}
+}
+
+// addSlices adds factor times evenly spaced runs of src to such runs of dst, to the end of dst.
+func (m *incentives) addSlices(dst []float64, dstStep int, factor float64, src []float64, srcStep, run int) {
+	for to, from := 0, 0; to < len(dst); to, from = to+dstStep, from+srcStep {
+		if run == 1 {
+			dst[to] += factor * src[from]
+		} else {
+			m.kernels.AddScaled(dst[to:to+run], dst[to:to+run], factor, src[from:from+run])
+		}
+	}
+}
+
+// score sets dst to the scores of the block that begins at the profile first.
+func (m *incentives) score(dst []float64, first int) {
+	k, n := m.kernels, len(dst)
+	dst[0] = m.objective.base
+	for filled := 1; filled < n; filled *= 2 {
+		copy(dst[filled:], dst[:filled])
+	}
+	if m.objective.tensor != nil {
+		k.AddScaled(dst, dst, m.objective.factor, m.objective.tensor[first:][:n])
+	}
+	for i := range m.players {
+		p, q := &m.players[i], &m.prices[i]
+		switch {
+		case q.mixed:
+			q.mix.apply(k, dst, p.payoffs[first:][:n], kernel.Accumulate)
+		case m.concept == CE || len(q.rows) == 0:
+			m.scoreSwaps(dst, first, p, q)
+		default:
+			k.AddScaled(dst, dst, p.weight+q.sum, p.payoffs[first:][:n])
+			others := q.deviation[first/(p.actions*p.stride)*p.stride+first%p.stride:]
+			if p.stride < n {
+				q.subtract.apply(k, dst, others[:n/p.actions], kernel.Accumulate)
+			} else {
+				k.AddScaled(dst, dst, -1, others[:n])
+			}
+		}
+	}
+}
+
+// scoreSwaps adds a player's part of the scores one row at a time.
+func (m *incentives) scoreSwaps(dst []float64, first int, p *player, q *prices) {
+	n, slab, own := len(dst), p.actions*p.stride, p.action(first)
+	weight := p.weight
+	for k, row := range q.rows {
+		_, told, to := m.deviation(row)
+		switch {
+		case p.stride < n:
+			m.addSlices(dst[told*p.stride:], slab, q.y[k], p.payoffs[first+told*p.stride:], slab, p.stride)
+			m.addSlices(dst[told*p.stride:], slab, -q.y[k], p.payoffs[first+to*p.stride:], slab, p.stride)
+		case told == own:
+			m.kernels.AddScaled(dst, dst, -q.y[k], p.payoffs[first+(to-told)*p.stride:][:n])
+			weight += q.y[k]
+		}
+	}
+	if weight != 0 {
+		m.kernels.AddScaled(dst, dst, weight, p.payoffs[first:][:n])
+	}
+}
