@@ -50,8 +50,13 @@ func PurePayoffs(g Game, profile []int) ([]float64, error) {
 
 // payer returns a function, for one goroutine, that writes the payoffs of a pure profile.
 func payer(g Game) func(payoffs []float64, profile []int) {
-	if direct, ok := g.(interface{ pay([]float64, []int) }); ok {
-		return direct.pay
+	switch g := g.(type) {
+	case *Dense:
+		return g.pay
+	case *Polymatrix:
+		return g.pay
+	case *Congestion:
+		return g.payer()
 	}
 	layout := Engine{}.Layout(g.Actions(), 1)
 	oracle, v, x := g.NewOracle(layout, Engine{}), layout.New(), layout.New()
