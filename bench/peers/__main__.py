@@ -4,7 +4,7 @@
     python -m peers rounds --shapes players=3,actions=5 --runs 1024 --distinct
     python -m peers --xla-inline softmax --lengths 1000 --peers jax
 
-`serve` reads such arguments from standard input, one JSON list a line, and ends each answer with an empty line.
+`serve` reads such arguments from standard input, one JSON list a line. It prints an empty line whenever it is ready.
 """
 
 import argparse
@@ -60,6 +60,7 @@ def main() -> None:
     if args.job != "serve":
         answer(args, args.xla_inline)
         return
+    print(flush=True)
     for line in sys.stdin:
         answer(parser.parse_args(json.loads(line)), args.xla_inline)
         print(flush=True)
