@@ -81,7 +81,7 @@ func scanDecimal(b *[reach]byte, point byte) (float64, int) {
 		return 0, 0
 	}
 	rounded := (product>>((spare-1)&63) + 1) >> 1
-	scale := uint64(power.exponent-shift) + spare
+	scale := uint64(power.exponent-int64(shift)) + spare
 	return math.Float64frombits((scale<<52 + rounded) | signBit), int(i)
 }
 
@@ -103,7 +103,7 @@ const maxPower = 64
 // holds the float64 bias.
 type power struct {
 	fraction uint64
-	exponent int
+	exponent int64
 }
 
 var powers = func() (table [2*maxPower + 1]power) {
@@ -112,7 +112,7 @@ var powers = func() (table [2*maxPower + 1]power) {
 	entry := func(x *big.Float) power {
 		exponent := x.MantExp(nil)
 		fraction, _ := x.SetMantExp(x, 64-exponent).Uint64()
-		return power{fraction, exponent + 1023 + 51}
+		return power{fraction, int64(exponent) + 1023 + 51}
 	}
 	for k := range maxPower + 1 {
 		table[maxPower+k] = entry(cut.Set(exact))

@@ -82,9 +82,10 @@ func usualWidth(rows []sampled) (width, count int) {
 	return width, count
 }
 
-// inferSeparator picks the separator that gives the most rows one width.
-func inferSeparator(data []byte, atEnd bool) byte {
-	best, bestCount := byte(' '), 0
+// inferSeparator picks the separator that gives the most rows one width (or, if
+// they are ragged, splits the most) and, of equals, leaves the fewest quotes in cells.
+func inferSeparator(data []byte, atEnd, ragged bool) byte {
+	best, bestCount, bestQuotes := byte(' '), 0, 0
 	for _, separator := range []byte("\t;,") {
 		if bytes.IndexByte(data, separator) < 0 {
 			continue
@@ -93,8 +94,19 @@ func inferSeparator(data []byte, atEnd bool) byte {
 		all := len(rows)
 		rows = slices.DeleteFunc(rows, func(row sampled) bool { return len(row.cells) < 2 })
 		inData := slices.ContainsFunc(rows, func(row sampled) bool { return slices.ContainsFunc(row.cells, IsValue) })
-		if _, count := usualWidth(rows); count > bestCount && (2*len(rows) > all || (inData && 4*len(rows) > all)) {
-			best, bestCount = separator, count
+		if 2*len(rows) <= all && (!inData || 4*len(rows) <= all) {
+			continue // only titles have it
+		}
+		quotes := 0
+		for _, row := range rows {
+			quotes += bytes.Count(bytes.Join(row.cells, nil), []byte{'"'})
+		}
+		count := len(rows)
+		if !ragged {
+			_, count = usualWidth(rows)
+		}
+		if count > bestCount || (count == bestCount && quotes < bestQuotes) {
+			best, bestCount, bestQuotes = separator, count, quotes
 		}
 	}
 	return best

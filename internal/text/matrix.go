@@ -1,18 +1,18 @@
 package text
 
 import (
+	"bytes"
 	"io"
+	"math"
 	"slices"
 	"strings"
 )
 
 // A Matrix reads a table of numbers row by row, without allocating. A first
-// column of labels is set aside: one that holds text or dates, has an empty
-// name, or has a name such as "round".
+// column that labels or counts the rows is set aside.
 type Matrix struct {
 	table  *Table
 	labels int // 1 if there is a column of labels
-	label  []byte
 }
 
 // NewMatrix reads the top of a table of numbers from r's decoded text.
@@ -22,21 +22,30 @@ func NewMatrix(r io.Reader, dialect Dialect) (*Matrix, error) {
 		return nil, err
 	}
 	fractional := func(name string) bool { return IsValue([]byte(name)) && strings.ContainsAny(name, ".,") }
-	if dialect.Header == "" && !t.textColumn && slices.ContainsFunc(t.Header, fractional) {
+	if dialect.Header == "" && meantAsNumber(t.sample[0][0]) && slices.ContainsFunc(t.Header, fractional) {
 		return nil, t.Errorf("the first cell is empty; if this row names the columns, say --header yes")
 	}
-	return t.Matrix(), nil
+	if t.Labelled() || t.countsRows() {
+		return &Matrix{t, 1}, nil
+	}
+	return &Matrix{t, 0}, nil
 }
 
-// Matrix returns a reader of the table's rows as numbers. Call it before Next.
-func (t *Table) Matrix() *Matrix {
-	m := &Matrix{table: t}
-	counters := []string{"", "round", "t", "time", "step", "period", "day", "date", "index", "iteration"}
-	named := t.Header != nil && slices.Contains(counters, strings.ToLower(t.Header[0]))
-	if t.Width() > 1 && (named || t.textColumn) {
-		m.labels = 1
+// countsRows reports whether the first column has a name such as "round", and rises.
+func (t *Table) countsRows() bool {
+	counters := []string{"round", "t", "time", "step", "period", "day", "week", "month", "year", "date", "index", "iteration"}
+	if t.Width() < 2 || t.Header == nil || !slices.Contains(counters, strings.ToLower(t.Header[0])) {
+		return false
 	}
-	return m
+	previous := math.Inf(-1)
+	for _, row := range t.sample {
+		x, err := t.Number(row[0])
+		if err != nil || x <= previous {
+			return false
+		}
+		previous = x
+	}
+	return true
 }
 
 // Width returns how many numbers a row has.
@@ -50,75 +59,82 @@ func (m *Matrix) Names() []string {
 	return m.table.Header[m.labels:]
 }
 
-// Label returns the latest row's label, which lasts until the next row, and
-// whether the table has labels.
-func (m *Matrix) Label() ([]byte, bool) { return m.label, m.labels > 0 }
-
 // Errorf returns an input error at the latest row.
 func (m *Matrix) Errorf(format string, args ...any) error { return m.table.Errorf(format, args...) }
 
 // Read fills row, which has Width elements, with the next row's finite numbers.
 // After the last row it returns io.EOF.
 func (m *Matrix) Read(row []float64) error {
-	if m.ReadPlain(row) {
-		return nil
+	t := m.table
+	var label [1][]byte
+	if !t.NextPlain(label[:m.labels], row) {
+		cells, err := t.Next()
+		if err != nil {
+			return err
+		}
+		label[0] = cells[0]
+		for i, cell := range cells[m.labels:] {
+			if row[i], err = t.Number(cell); err != nil {
+				return t.CellError(m.labels+i, err)
+			}
+		}
 	}
-	cells, err := m.table.Next()
-	if err != nil {
-		return err
-	}
-	return m.Parse(row, cells)
+	return t.RefuseTotal(label[0])
 }
 
-// Parse fills row from the cells that the table returned last.
-func (m *Matrix) Parse(row []float64, cells [][]byte) (err error) {
-	m.label = cells[0]
-	for i, cell := range cells[m.labels:] {
-		if row[i], err = m.table.Number(cell); err != nil {
-			return m.table.CellError(m.labels+i, err)
-		}
+// RefuseTotal returns an error for the label of a spreadsheet's row of totals.
+func (t *Table) RefuseTotal(label []byte) error {
+	if bytes.EqualFold(label, []byte("total")) {
+		return t.Errorf("this looks like a row of totals; delete it, or rename it if it is data")
 	}
 	return nil
 }
 
-// ReadPlain reads the next row straight from the window, unless it holds more
-// than unquoted numbers and separators or is not all in memory.
-func (m *Matrix) ReadPlain(row []float64) bool {
-	t := m.table
+// NextPlain is the fast way to read a row that is labels followed by numbers,
+// together Width. It reads nothing and returns false, leaving the row to Next,
+// unless the row is unquoted, free of errors and all in memory.
+func (t *Table) NextPlain(labels [][]byte, row []float64) bool {
 	buf, pos, separator, mark := t.buf, t.pos, t.Separator(), t.quickMark()
-	if t.columns[t.Width()-1] >= t.Width() || mark == separator {
+	if width := len(labels) + len(row); width != t.Width() || t.columns[width-1] != width-1 || mark == separator {
 		return false
 	}
-	if m.labels > 0 {
-		for buf[pos] > ' ' && buf[pos] < 0x7f && buf[pos] != separator && !opensCell[buf[pos]] {
+	for i := range labels {
+		start := pos
+		for buf[pos] >= ' ' && buf[pos] != separator {
 			pos++
 		}
-		if buf[pos] != separator || pos == t.pos {
+		if buf[pos] != separator || pos == start || opensCell[buf[start]] {
 			return false
 		}
-		m.label = buf[t.pos:pos]
-		pos++
-	}
-	after := separator
-	for i := range row {
-		if after != separator {
-			return false
-		}
-		for buf[pos] == ' ' {
-			pos++
-		}
-		x, n := scanDecimal((*[reach]byte)(buf[pos:]), mark)
-		if n == 0 {
-			if x, n = t.slowCell(pos); n == 0 {
+		if labels[i] = buf[start:pos]; mayBeSpace(buf[start]) || mayBeSpace(buf[pos-1]) {
+			labels[i] = bytes.TrimSpace(labels[i])
+			if len(labels[i]) == 0 || opensCell[labels[i][0]] {
 				return false
 			}
 		}
-		row[i], after = x, buf[pos+n]
-		pos += n + 1
-	}
-	if after == '\r' && buf[pos] == '\n' {
 		pos++
-	} else if after != '\n' {
+	}
+	for {
+		n, next := scanRun(row, buf, pos, &t.ends, mark)
+		if n == 0 {
+			if row[0], next = t.slowCell(pos); next == pos {
+				return false
+			}
+			n = 1
+		}
+		if row, pos = row[n:], next; len(row) == 0 {
+			return t.endRow(pos)
+		} else if buf[pos-1] != separator {
+			return false
+		}
+	}
+}
+
+// endRow moves on to pos, if the byte before it starts the end of a line.
+func (t *Table) endRow(pos int) bool {
+	if t.buf[pos-1] == '\r' && t.buf[pos] == '\n' {
+		pos++
+	} else if t.buf[pos-1] != '\n' {
 		return false
 	}
 	t.pos, t.line = pos, t.nextLine
@@ -126,16 +142,16 @@ func (m *Matrix) ReadPlain(row []float64) bool {
 	return true
 }
 
-// slowCell reads a number that scanDecimal passed on, so that one of those does
-// not send a whole long row the slow way.
-func (t *Table) slowCell(pos int) (float64, int) {
+// slowCell reads a number that scanRun passed on, so that one of those does not
+// send a whole long row the slow way. It returns pos if it fails too.
+func (t *Table) slowCell(pos int) (x float64, next int) {
 	n := slices.IndexFunc(t.buf[pos:t.end], func(c byte) bool { return t.row.stops[c] })
 	if n <= 0 {
-		return 0, 0
+		return 0, pos
 	}
-	x, err := t.Number(t.buf[pos : pos+n])
+	x, err := t.Number(bytes.TrimSpace(t.buf[pos : pos+n]))
 	if err != nil {
-		return 0, 0
+		return 0, pos
 	}
-	return x, n
+	return x, pos + n + 1
 }

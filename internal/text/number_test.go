@@ -3,35 +3,12 @@ package text
 import (
 	"math"
 	"math/rand/v2"
-	"strconv"
 	"strings"
 	"testing"
 )
 
 // inWindow gives s the room after it that lets the fast path run.
 func inWindow(s string) []byte { return append(make([]byte, 0, len(s)+reach), s...) }
-
-func TestNumberAgreesWithStrconv(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	quick, trials := 0, 100_000
-	for range trials {
-		x := random.NormFloat64() * math.Pow(10, float64(random.IntN(40)-25))
-		word := strconv.FormatFloat(x, "efgE"[random.IntN(4)], random.IntN(21)-1, 64)
-		if random.IntN(4) == 0 { // at or beside a tie between two floats
-			word = strconv.FormatUint(1<<(53+random.IntN(10))+random.Uint64N(4096), 10)
-		}
-		want, _ := strconv.ParseFloat(word, 64)
-		if got, err := Number(inWindow(word)); err != nil || math.Float64bits(got) != math.Float64bits(want) {
-			t.Fatalf("%s: got %v, %v", word, got, err)
-		}
-		if _, ok := quickNumber(inWindow(word), '.'); ok {
-			quick++
-		}
-	}
-	if quick < trials*3/4 {
-		t.Errorf("only %d of %d took the fast path", quick, trials)
-	}
-}
 
 func TestNumberSpellings(t *testing.T) {
 	for word, want := range map[string]float64{

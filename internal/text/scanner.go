@@ -151,9 +151,15 @@ func (s *Scanner) Quoted() ([]byte, error) {
 // or the end of the input comes first. With commas, one comma is read after
 // each number, and a number without one is the last.
 func (s *Scanner) Numbers(dst []float64, commas bool) (n int, last bool, err error) {
+	ends := &spaced
+	if commas {
+		ends = &listed
+	}
 	for n < len(dst) {
-		if n += s.quickNumbers(dst[n:], commas); n == len(dst) {
-			break
+		s.Peek()
+		if count, next := scanRun(dst[n:], s.buf, s.pos, ends, '.'); count > 0 {
+			n, s.pos, s.token = n+count, next, next-2
+			continue
 		}
 		word := s.Word()
 		if len(word) == 0 {
@@ -169,22 +175,4 @@ func (s *Scanner) Numbers(dst []float64, commas bool) (n int, last bool, err err
 	return n, false, nil
 }
 
-// quickNumbers reads for as long as scanDecimal and a plain separator will do.
-// The zero that ends the window is no separator, so it never reads half a number.
-func (s *Scanner) quickNumbers(dst []float64, commas bool) int {
-	buf, pos := s.buf, s.pos
-	for n := range dst {
-		for isSpace[buf[pos]] {
-			pos++
-		}
-		x, length := scanDecimal((*[reach]byte)(buf[pos:]), '.')
-		if next := buf[pos+length]; length == 0 || (commas && next != ',') || (!commas && !isSpace[next]) {
-			s.pos = pos
-			return n
-		}
-		dst[n], s.token = x, pos
-		pos += length + 1
-	}
-	s.pos = pos
-	return len(dst)
-}
+var spaced, listed = newEndings(" \t\r\n", ""), newEndings(",", "")

@@ -21,39 +21,66 @@ type Table struct {
 	Numerals
 
 	window
-	row        *splitter
-	columns    []int // where in a row of the file each column of the table is
-	first      [][]byte
-	textColumn bool // the first column holds no numbers
-	rowBytes   int  // the mean length of the first rows
-	line       int  // where the latest row starts
-	nextLine   int
+	row      *splitter
+	columns  []int // where in a row of the file each column of the table is
+	sample   [][][]byte
+	rowBytes int // the mean length of the first rows
+	line     int // where the latest row starts
+	nextLine int
+	ends     endings
+	ragged   bool
 }
 
 // NewTable reads the top of a table from r's decoded text.
 func NewTable(r io.Reader, dialect Dialect) (*Table, error) {
-	if err := dialect.Check(); err != nil {
+	t, rows, err := newTable(r, dialect, false)
+	if err != nil {
 		return nil, err
 	}
-	t := &Table{window: newWindow(r), nextLine: 1}
+	return t, t.findTop(rows, dialect.Header)
+}
+
+// NewRagged is for rows of any lengths, which only NextRagged reads. It finds
+// the separator and decimal mark, but no titles, header or columns.
+func NewRagged(r io.Reader, dialect Dialect) (*Table, error) {
+	t, rows, err := newTable(r, dialect, true)
+	if err == nil {
+		t.learnMark(rows)
+	}
+	return t, err
+}
+
+func (t *Table) learnMark(rows []sampled) {
+	for _, row := range rows {
+		for _, cell := range slices.Backward(row.cells) { // names, which may look like numbers, come first
+			t.learn(cell)
+		}
+	}
+}
+
+func newTable(r io.Reader, dialect Dialect, ragged bool) (*Table, []sampled, error) {
+	if err := dialect.Check(); err != nil {
+		return nil, nil, err
+	}
+	t := &Table{window: newWindow(r), nextLine: 1, ragged: ragged}
 	rows := t.sampleRows(character(dialect.Separator))
 	if err := t.Err(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if len(rows) == 0 {
-		return nil, fault.Input("the file is empty")
+		return nil, nil, fault.Input("the file is empty")
 	}
 	if bytes.Count(t.unread()[:rows[0].next], []byte{0}) > rows[0].next/4 {
-		return nil, fault.Input("the file is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
+		return nil, nil, fault.Input("the file is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
 	}
 	t.Mark, t.doubtPoints = character(dialect.Decimal), t.Separator() == ';'
-	return t, t.findTop(rows, dialect.Header)
+	return t, rows, nil
 }
 
 // sampleRows chooses the separator and returns the first rows, still unread.
 func (t *Table) sampleRows(separator byte) []sampled {
 	if s := newSplitter('\n'); s.split(t.unread(), false) > 0 && len(s.cells) == 1 {
-		if stated, ok := bytes.CutPrefix(s.cells[0], []byte("sep=")); ok && len(stated) == 1 { // Excel's hint
+		if stated, ok := bytes.CutPrefix(s.cells[0], []byte("sep=")); ok && len(stated) == 1 && bytes.ContainsAny(stated, ",;|") { // Excel's hint
 			separator = stated[0]
 			t.pos, t.nextLine = s.split(t.unread(), false), 2
 		}
@@ -61,10 +88,10 @@ func (t *Table) sampleRows(separator byte) []sampled {
 	for {
 		chosen, atEnd := separator, t.err != nil
 		if chosen == 0 {
-			chosen = inferSeparator(t.unread(), atEnd)
+			chosen = inferSeparator(t.unread(), atEnd, t.ragged)
 		}
 		if rows, enough := sample(t.unread(), chosen, atEnd); enough || (len(rows) > 1 && t.end > MaxRow/2) {
-			t.row = newSplitter(chosen)
+			t.row, t.ends = newSplitter(chosen), newEndings(string([]byte{chosen}), "\r\n")
 			return rows
 		}
 		t.fill()
@@ -106,14 +133,9 @@ func (t *Table) findTop(rows []sampled, header string) error {
 		return err
 	}
 	for _, row := range rows {
-		for _, cell := range slices.Backward(row.cells) { // names, which may look like numbers, come first
-			t.learn(cell)
-		}
+		t.sample = append(t.sample, t.pick(row.cells))
 	}
-	t.first = rows[0].cells
-	t.textColumn = !slices.ContainsFunc(rows, func(row sampled) bool {
-		return t.columns[0] < len(row.cells) && meantAsNumber(row.cells[t.columns[0]])
-	})
+	t.learnMark(rows)
 	t.rowBytes = (rows[len(rows)-1].next - rows[0].offset) / len(rows)
 	t.pos += rows[0].offset
 	t.nextLine += rows[0].line
@@ -130,7 +152,7 @@ func (t *Table) headerAmong(titles []sampled, first sampled) ([][]byte, error) {
 		touches := i == len(titles)-1 && title.line+1 == first.line
 		values := len(slices.DeleteFunc(slices.Clone(title.cells), func(cell []byte) bool { return !IsValue(cell) }))
 		switch {
-		case touches && len(title.cells) == width-1 && (width > 2 || spaced) && !IsValue(first.cells[0]) && values == 0:
+		case touches && len(title.cells) == width-1 && (width > 2 || spaced) && !IsValue(first.cells[0]) && values == 0 && len(title.cells[0]) > 0:
 			return t.pick(slices.Insert(title.cells, 0, nil)), nil
 		case values == len(title.cells), touches && len(title.cells) > 1 && (!spaced || 2*values >= len(title.cells)):
 			return nil, t.wrongWidth(width, fmt.Sprintf("line %d has %d", t.nextLine+title.line, len(title.cells)), width > len(title.cells))
@@ -170,11 +192,14 @@ func (t *Table) setHeader(cells [][]byte) error {
 
 // TakeHeader makes the first row the header, for a caller who knows that it is.
 func (t *Table) TakeHeader() error {
-	cells, err := t.Next()
-	if err != nil {
+	names := t.sample[0]
+	if t.sample = t.sample[1:]; len(t.sample) == 0 {
+		return t.Errorf("there are no rows below the header")
+	}
+	if _, err := t.NextRagged(); err != nil { // it is in the window, so the sample stays in place
 		return err
 	}
-	return t.setHeader(cells)
+	return t.setHeader(names)
 }
 
 // Width returns the number of columns.
@@ -183,8 +208,16 @@ func (t *Table) Width() int { return len(t.columns) }
 // Separator returns the byte between cells.
 func (t *Table) Separator() byte { return t.row.separator }
 
-// First returns the first row below the header. It is valid until Next is called.
-func (t *Table) First() [][]byte { return t.pick(t.first) }
+// Sample returns the first few rows below the header, short ones filled with
+// empty cells. It is for looking at before any row is read.
+func (t *Table) Sample() [][][]byte { return t.sample }
+
+// Labelled reports whether the first column labels the rows: its name is empty,
+// or it holds text or dates.
+func (t *Table) Labelled() bool {
+	numeric := slices.ContainsFunc(t.sample, func(row [][]byte) bool { return meantAsNumber(row[0]) })
+	return t.Width() > 1 && (!numeric || (t.Header != nil && t.Header[0] == ""))
+}
 
 // RowBytes returns the mean length of the first rows.
 func (t *Table) RowBytes() int { return t.rowBytes }
@@ -240,6 +273,9 @@ func (t *Table) NextRagged() ([][]byte, error) {
 
 // inColumns removes the empty columns from a row of the file.
 func (t *Table) inColumns(cells [][]byte) ([][]byte, error) {
+	if t.ragged {
+		return cells, nil
+	}
 	width := t.columns[t.Width()-1] + 1
 	if len(cells) > width {
 		return nil, t.wrongWidth(len(cells), fmt.Sprintf("the table has %d columns", width), true)
