@@ -9,6 +9,8 @@
 // given the same slice as destination and source; no other overlap is allowed.
 package kernel
 
+//go:generate go -C _gen run . -out ../kernel_amd64.s
+
 import (
 	"slices"
 	"strings"

@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // Exp sets dst[i] = e^a[i], to within 4 ulp.
 //
 // The argument is split as k ln 2 + r with |r| <= (ln 2)/2, e^r comes from a
@@ -19,8 +21,8 @@ func (s *Set) Exp32(dst, a []float32) {
 
 // The arguments between which the exponential is a normal number.
 const (
-	ExpMin, ExpMax     = -708, 709
-	ExpMin32, ExpMax32 = -87, 88
+	ExpMin, ExpMax     = -1021.5 * math.Ln2, 709
+	ExpMin32, ExpMax32 = -125.5 * math.Ln2, 88
 )
 
 // Negligible is the weight below which softmax and outer products give 0. It
@@ -30,20 +32,20 @@ const Negligible = 0x1p-300
 
 // The logits, relative to the largest, below which a softmax gives 0.
 const (
-	softmaxMin   = -208 // ln Negligible
-	softmaxMin32 = -64
+	softmaxMin   = -300.5 * math.Ln2
+	softmaxMin32 = -92.5 * math.Ln2
 )
 
 // Softmax sets dst[i] = e^(a[i]-peak) / sum, where peak is the greatest value
 // of a and sum makes dst add up to 1; the log-sum-exp of a is peak + ln(sum).
 // Beyond the rounding of a[i]-peak and of the sum, the error is within 5 ulp.
-// Terms below [Negligible] are 0. a may hold -Inf, but needs a finite peak.
+// Terms below about [Negligible] are 0. a may hold -Inf, but needs a finite peak.
 func (s *Set) Softmax(dst, a []float64) (peak, sum float64) {
 	need(len(a) == len(dst) && len(a) > 0)
 	return s.softmax(dst, a)
 }
 
-// Softmax32 is [Set.Softmax] in float32. Terms below e^-64 are 0.
+// Softmax32 is [Set.Softmax] in float32. Terms below about 2^-92 are 0.
 func (s *Set) Softmax32(dst, a []float32) (peak, sum float32) {
 	need(len(a) == len(dst) && len(a) > 0)
 	return s.softmax32(dst, a)

@@ -1,0 +1,202 @@
+package main
+
+import "slices"
+
+func (w *writer) productKernels() {
+	w.function("combine", float64s, "(dst, weights, a []F, stride int)", w.combine)
+	w.function("outer", float64s, "(dst, a, b []F)", w.outer)
+	w.function("combineLanes", float64s, "(dst, weights, a []F, lanes, resultStride, termStride int)", w.combineLanes)
+	w.function("outerLanes", float64s, "(dst, a, b []F, lanes int)", w.outerLanes)
+	w.function("matMul", float64s,
+		"(dst, a, b []F, rows, cols, depth, dstStride, aRowStride, aDepthStride, bStride, accumulate int)", w.matMul)
+}
+
+// inStrips uses up left columns in strips of these numbers of vectors, then a
+// tail. After each strip it moves the given pointers past it.
+func (w *writer) inStrips(left reg, widths []int, strip func(ways int, s span), pointers ...reg) {
+	w.inSteps(left, w.lanes(), widths, func(ways int) {
+		strip(ways, whole)
+		for _, pointer := range pointers {
+			w.integer(plus, pointer, ways*w.bytes)
+		}
+	})
+	w.tails(left, func(s span) { w.scope(func() { strip(1, s) }) })
+}
+
+func (w *writer) storeAll(to reg, vectors []*vec, s span) {
+	for way, v := range vectors {
+		w.store(at(to).plus(way*w.bytes), v, w.float, s)
+	}
+}
+
+// after returns a pointer past the end of an array.
+func (w *writer) after(name string) reg {
+	end := w.inBytes(w.length(name))
+	w.scope(func() { w.integer(plus, end, w.pointer(name)) })
+	return end
+}
+
+func (w *writer) combine() {
+	dst, a, stride, end := w.pointer("dst"), w.pointer("a"), w.inBytes(w.number("stride")), w.after("weights")
+	w.inStrips(w.length("dst"), []int{8, 4, 3, 2, 1}, func(ways int, s span) {
+		sums, weights, row := w.filled(ways, 0), w.pointer("weights"), w.copyOf(a)
+		w.repeat(func() {
+			weight := w.vec()
+			w.broadcast(weight, at(weights))
+			for way, sum := range sums {
+				w.fma(sum, weight, w.operand(at(row).plus(way*w.bytes), w.float, s))
+			}
+			w.integer(plus, row, stride)
+			w.integer(plus, weights, w.float.size)
+		}, weights, less, end)
+		w.storeAll(dst, sums, s)
+	}, dst, a)
+}
+
+func (w *writer) combineLanes() {
+	dst, a, lanes, end := w.pointer("dst"), w.pointer("a"), w.inBytes(w.number("lanes")), w.after("dst")
+	termStride, lastWeight := w.inBytes(w.number("termStride")), w.after("weights")
+	w.repeat(func() {
+		weights, terms := w.pointer("weights"), w.copyOf(a)
+		w.inSteps(w.copyOf(lanes), w.bytes, []int{8, 4, 2, 1}, func(ways int) {
+			sums, weight, term := w.filled(ways, 0), w.copyOf(weights), w.copyOf(terms)
+			w.repeat(func() {
+				for way, sum := range sums {
+					w.scope(func() { w.fma(sum, w.value(at(weight).plus(way*w.bytes), whole), at(term).plus(way*w.bytes)) })
+				}
+				w.integer(plus, term, termStride)
+				w.integer(plus, weight, lanes)
+			}, weight, less, lastWeight)
+			w.storeAll(dst, sums, whole)
+			for _, pointer := range []reg{dst, weights, terms} {
+				w.integer(plus, pointer, ways*w.bytes)
+			}
+		})
+		w.integer(plus, a, w.inBytes(w.number("resultStride")))
+	}, dst, less, end)
+}
+
+// negligible is kernel.Negligible.
+const negligible = 0x1p-300
+
+// storeProduct stores a*b, or 0 where that is below floor.
+func (w *writer) storeProduct(to address, a *vec, b any, floor *vec, s span) {
+	product, kept := w.vec(), w.vec()
+	w.vector(mul, product, a, b)
+	w.vector(notBelow, kept, product, floor)
+	w.vector(and, product, product, kept)
+	w.store(to, product, w.float, s)
+}
+
+func (w *writer) outer() {
+	dst, a, right, cols, floor := w.pointer("dst"), w.pointer("a"), w.pointer("b"), w.length("b"), w.all(negligible)
+	stride := w.inBytes(w.copyOf(cols))
+	w.countDown(w.length("a"), func() {
+		left := w.vec()
+		w.broadcast(left, at(a))
+		w.over(cols, 1, func(b block) {
+			w.storeProduct(b.at(dst, 0), left, w.operand(b.at(right, 0), w.float, b.span), floor, b.span)
+		})
+		w.integer(plus, a, w.float.size)
+		w.integer(plus, dst, stride)
+	})
+}
+
+func (w *writer) outerLanes() {
+	dst, a, lanes, floor := w.pointer("dst"), w.pointer("a"), w.number("lanes"), w.all(negligible)
+	stride, lastLeft, lastRight := w.inBytes(w.copyOf(lanes)), w.after("a"), w.after("b")
+	w.repeat(func() {
+		right := w.pointer("b")
+		w.repeat(func() {
+			w.overVectors(w.copyOf(0), w.copyOf(lanes), unroll, func(b block) {
+				b.each(func(way int) {
+					w.storeProduct(b.at(dst, way), w.value(b.at(a, way), whole), b.at(right, way), floor, whole)
+				})
+			})
+			w.integer(plus, dst, stride)
+			w.integer(plus, right, stride)
+		}, right, less, lastRight)
+		w.integer(plus, a, stride)
+	}, a, less, lastLeft)
+}
+
+// matMul keeps a tile of dst in nearly all the vector registers: six rows, and as many vectors across as fit.
+func (w *writer) matMul() {
+	t := tile{writer: w, a: w.pointer("a"), rowStride: w.inBytes(w.number("aRowStride"))}
+	dstRow := w.pointer("dst")
+	w.inSteps(w.number("rows"), 1, []int{6, 4, 1}, func(rows int) {
+		w.scope(func() {
+			t.dst, t.b = w.copyOf(dstRow), w.pointer("b")
+			w.inStrips(w.number("cols"), slices.Compact([]int{w.vecs / 8, 2, 1}), func(ways int, s span) {
+				t.write(rows, ways, s)
+			}, t.dst, t.b)
+		})
+		dstStride := w.inBytes(w.number("dstStride"))
+		for range rows {
+			w.integer(plus, dstRow, dstStride)
+			w.integer(plus, t.a, t.rowStride)
+		}
+	})
+}
+
+type tile struct {
+	*writer
+	dst, a, b, rowStride reg
+}
+
+func (t tile) write(rows, ways int, s span) {
+	sums := make([][]*vec, rows)
+	for row := range sums {
+		sums[row] = t.filled(ways, 0)
+	}
+	t.scope(func() { t.multiply(sums, s) })
+
+	to, stride := t.copyOf(t.dst), t.inBytes(t.number("dstStride"))
+	overwrite := t.newLabel("overwrite")
+	t.jumpIf(t.number("accumulate"), equal, 0, overwrite)
+	for _, row := range sums {
+		for way, sum := range row {
+			t.scope(func() { t.vector(add, sum, sum, t.operand(at(to).plus(way*t.bytes), t.float, s)) })
+		}
+		t.integer(plus, to, stride)
+	}
+	t.integer(assign, to, t.dst)
+	t.label(overwrite)
+	for _, row := range sums {
+		t.storeAll(to, row, s)
+		t.integer(plus, to, stride)
+	}
+}
+
+func (t tile) multiply(sums [][]*vec, s span) {
+	// Two pointers, three rows apart, reach six rows through scaled indexes.
+	thirds := []reg{t.copyOf(t.a)}
+	if len(sums) > 3 {
+		thirds = append(thirds, t.copyOf(t.a))
+		for range 3 {
+			t.integer(plus, thirds[1], t.rowStride)
+		}
+	}
+	b, bStride, aStride := t.copyOf(t.b), t.inBytes(t.number("bStride")), t.inBytes(t.number("aDepthStride"))
+	t.countDown(t.number("depth"), func() {
+		right, left := t.vectors(len(sums[0])), t.vec()
+		for way, v := range right {
+			t.load(v, at(b).plus(way*t.bytes), t.float, s)
+		}
+		t.prefetch(at(thirds[0]).plus(128)) // a transposed a is read at a stride that the processor cannot follow
+		for row := range sums {
+			from := at(thirds[row/3])
+			if row%3 > 0 {
+				from.index, from.scale = t.rowStride, row%3
+			}
+			t.broadcast(left, from)
+			for way, sum := range sums[row] {
+				t.fma(sum, left, right[way])
+			}
+		}
+		t.integer(plus, b, bStride)
+		for _, third := range thirds {
+			t.integer(plus, third, aStride)
+		}
+	})
+}
