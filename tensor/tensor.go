@@ -1,125 +1,199 @@
 // Package tensor stores payoff tensors flat and contracts them to reward vectors.
+//
+// A contraction splits the players in two groups, which makes each player's
+// payoffs a matrix. Multiplying it by the Kronecker product of the other group's
+// strategies leaves a far smaller tensor, which is split again, until only the
+// player's own axis is left. So every payoff is read once, in memory order.
+//
+// That runs at the speed of memory, and the rest of the package reads less: it
+// skips what has no weight, packs what remains into cache, stores payoffs in
+// the narrowest type that holds them, shares a pass between players with the
+// same payoffs, and serves many runs from one pass. Each copy is made only once
+// a run has lasted long enough to repay it. The choices depend on shapes and
+// strategies alone, so results are the same at any thread count.
 package tensor
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strings"
+	"sync"
 
+	"github.com/hindsight/hindsight/internal/crew"
 	"github.com/hindsight/hindsight/internal/fault"
+	"github.com/hindsight/hindsight/internal/memory"
 	"github.com/hindsight/hindsight/kernel"
 )
 
 // A Tensor is every player's payoff at every pure profile. It is safe for concurrent use.
 type Tensor struct {
-	shape   []int
-	given   [][]float64
-	working [][]float64
-	scales  []Scale
+	shape    []int
+	profiles int
+	players  []payoffs
+
+	sharing         lazy[sharing]
+	narrow, lowered lazy[[]store]
+}
+
+// payoffs are one player's.
+type payoffs struct {
+	scale Scale
+	// They were given in one of these types.
+	double []float64
+	single []float32
+	// normalized is the copy in working units, where those differ.
+	normalized []float64
+	widened    lazy[[]float64]
+}
+
+// lazy is a value computed on first use.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(compute func() T) T {
+	l.once.Do(func() { l.value = compute() })
+	return l.value
 }
 
 // New borrows payoffs: one slice for each player, in C order, so that the last
 // player's action changes fastest. They must not change while the tensor is in use.
-func New[F kernel.Float](shape []int, payoffs [][]F) (*Tensor, error) {
-	profiles := 1.0
-	for _, m := range shape {
-		profiles *= float64(max(m, 0))
+func New[F kernel.Float](shape []int, given [][]F) (*Tensor, error) {
+	if err := checkShape(shape, given); err != nil {
+		return nil, err
 	}
-	if len(shape) == 0 || len(payoffs) != len(shape) || profiles == 0 {
-		return nil, fault.Input("bad shape")
+	t := &Tensor{shape: slices.Clone(shape), profiles: len(given[0]), players: make([]payoffs, len(shape))}
+	for i, u := range given {
+		switch u := any(u).(type) {
+		case []float64:
+			t.players[i].double = u
+		case []float32:
+			t.players[i].single = u
+		}
 	}
-	t := &Tensor{shape: slices.Clone(shape)}
-	for i, p := range payoffs {
-		u, ok := any(p).([]float64)
-		if !ok {
-			u = make([]float64, len(p))
-			kernel.Best().Widen(u, any(p).([]float32))
+	t.findRanges()
+	for i, u := range given {
+		p := &t.players[i]
+		if !(max(-p.scale.Min, p.scale.Max) <= MaxPayoff) {
+			return nil, badPayoff(shape, i, u)
 		}
-		if float64(len(u)) != profiles {
-			return nil, fault.Input("player %d has %d payoffs, not %g", i+1, len(u), profiles)
+		if p.scale.asGiven() {
+			continue
 		}
-		lo, hi := kernel.Best().MinMax(u)
-		if math.IsNaN(lo) || max(-lo, hi) > MaxPayoff {
-			return nil, fault.Input("player %d has a payoff that is not finite", i+1)
+		if err := memory.Check("a rescaled copy of the payoffs", 8*float64(len(u))*float64(len(given)-i)); err != nil {
+			return nil, err
 		}
-		s, w := NewScale(lo, hi), u
-		if !s.asGiven() {
-			w = make([]float64, len(u))
-			for k := range u {
-				w[k] = s.Working(u[k])
+		p.normalized = kernel.Aligned[float64](len(u))
+		if p.scale.Span() > 0 {
+			for k, payoff := range u {
+				p.normalized[k] = p.scale.Working(float64(payoff))
 			}
 		}
-		t.given, t.working, t.scales = append(t.given, u), append(t.working, w), append(t.scales, s)
 	}
 	return t, nil
+}
+
+func checkShape[F kernel.Float](shape []int, given [][]F) error {
+	if len(shape) == 0 {
+		return fault.Input("a game needs at least one player")
+	}
+	if len(given) != len(shape) {
+		return fault.Input("payoffs for %d players, but action counts for %d", len(given), len(shape))
+	}
+	profiles := 1.0
+	for i, m := range shape {
+		if m < 1 || m > math.MaxInt32 {
+			return fault.Input("player %d has %d actions; a player needs from 1 to %d", i+1, m, math.MaxInt32)
+		}
+		profiles *= float64(m)
+	}
+	for i, u := range given {
+		if float64(len(u)) != profiles {
+			return fault.Input("player %d has %d payoffs, but the game has %.15g profiles", i+1, len(u), profiles)
+		}
+	}
+	return nil
+}
+
+func badPayoff[F kernel.Float](shape []int, player int, u []F) error {
+	index := slices.IndexFunc(u, func(payoff F) bool { return !(math.Abs(float64(payoff)) <= MaxPayoff) })
+	payoff, actions := u[index], make([]string, len(shape))
+	for i, m := range slices.Backward(shape) {
+		actions[i], index = fmt.Sprint(index%m+1), index/m
+	}
+	return fault.Input("player %d's payoff at profile (%s) is %g; payoffs must be numbers between -%g and %[4]g",
+		player+1, strings.Join(actions, ","), payoff, MaxPayoff)
+}
+
+// scanChunk is how many payoffs one thread scans at a time.
+const scanChunk = 1 << 19
+
+func (t *Tensor) findRanges() {
+	if t.profiles <= scanChunk {
+		for i := range t.players {
+			t.players[i].scale = NewScale(t.players[i].bounds(0, t.profiles))
+		}
+		return
+	}
+	chunks := (t.profiles + scanChunk - 1) / scanChunk
+	lows, highs := make([]float64, len(t.players)*chunks), make([]float64, len(t.players)*chunks)
+	crew.New(0).Do(len(lows), func(_, task int) {
+		from := task % chunks * scanChunk
+		lows[task], highs[task] = t.players[task/chunks].bounds(from, min(from+scanChunk, t.profiles))
+	})
+	for i := range t.players {
+		t.players[i].scale = NewScale(slices.Min(lows[i*chunks:][:chunks]), slices.Max(highs[i*chunks:][:chunks]))
+	}
+}
+
+func (p *payoffs) bounds(from, to int) (lo, hi float64) {
+	if p.single == nil {
+		return kernel.Best().MinMax(p.double[from:to])
+	}
+	low, high := kernel.Best().MinMax32(p.single[from:to])
+	return float64(low), float64(high)
 }
 
 // Shape is each player's number of actions. It must not be changed.
 func (t *Tensor) Shape() []int { return t.shape }
 
 // Profiles is the number of pure profiles.
-func (t *Tensor) Profiles() int { return len(t.given[0]) }
+func (t *Tensor) Profiles() int { return t.profiles }
+
+// size is the number of payoffs.
+func (t *Tensor) size() int { return t.profiles * len(t.players) }
 
 // Scale is one player's range and working units.
-func (t *Tensor) Scale(player int) Scale { return t.scales[player] }
+func (t *Tensor) Scale(player int) Scale { return t.players[player].scale }
 
-// Payoffs is one player's payoffs as they were given, in C order. They must not be changed.
-func (t *Tensor) Payoffs(player int) []float64 { return t.given[player] }
+// Payoffs is one player's payoffs as they were given, in C order. They must not
+// be changed. Payoffs given as float32 are copied on the first call.
+func (t *Tensor) Payoffs(player int) []float64 {
+	p := &t.players[player]
+	if p.single == nil {
+		return p.double
+	}
+	return p.widened.get(func() []float64 {
+		wide := kernel.Aligned[float64](t.profiles)
+		kernel.Best().Widen(wide, p.single)
+		return wide
+	})
+}
 
 // Working is [Tensor.Payoffs] in working units; nearly always the same memory.
-func (t *Tensor) Working(player int) []float64 { return t.working[player] }
-
-// Options say how a contraction may use the machine.
-type Options struct {
-	// Threads is the most threads to use; 0 means every core. Results do not depend on it.
-	Threads int
-	// Float32 allows the bulk of the arithmetic in float32.
-	Float32 bool
-}
-
-// A Contractor turns strategies into reward vectors. It is for one goroutine at a time.
-type Contractor interface {
-	// Rewards sets v to every player's expected payoff for each action, in
-	// working units, when the others play x. Both are in the contractor's layout.
-	Rewards(v, x []float64)
-}
-
-// NewContractor prepares to contract t for every lane of layout, whose segments are t's shape.
-func (t *Tensor) NewContractor(layout *kernel.Layout, _ Options) Contractor {
-	return NewStack(layout, slices.Repeat([]*Tensor{t}, layout.Lanes()), Options{})
-}
-
-// NewStack prepares to contract tensors of one shape, each for its own lane of layout.
-func NewStack(layout *kernel.Layout, tensors []*Tensor, _ Options) Contractor {
-	n := tensors[0].Profiles()
-	return &plain{layout, tensors, [2][]float64{make([]float64, n), make([]float64, n)}, kernel.AllRows(n)}
-}
-
-type plain struct {
-	layout  *kernel.Layout
-	tensors []*Tensor
-	scratch [2][]float64
-	rows    []int32
-}
-
-func (p *plain) Rewards(v, x []float64) {
-	k := p.layout.Set()
-	for lane, t := range p.tensors {
-		strategies := p.layout.Get(x, lane)
-		for i, u := range t.working {
-			turn := 0
-			for j := range i {
-				out := p.scratch[turn][:len(u)/t.shape[j]]
-				k.Combine(out, strategies[j], u, len(out))
-				u, turn = out, 1-turn
-			}
-			for j := len(t.shape) - 1; j > i; j-- {
-				out := p.scratch[turn][:len(u)/t.shape[j]]
-				k.DotRows(out, kernel.NewMatrix(u, len(out), t.shape[j]), p.rows[:len(out)], strategies[j])
-				u, turn = out, 1-turn
-			}
-			for a, value := range u {
-				v[p.layout.Index(i, a, lane)] = value
-			}
-		}
+func (t *Tensor) Working(player int) []float64 {
+	if normalized := t.players[player].normalized; normalized != nil {
+		return normalized
 	}
+	return t.Payoffs(player)
+}
+
+// source is where a player's payoffs in working units can be read without a further copy.
+func (t *Tensor) source(player int) store {
+	if p := &t.players[player]; p.single != nil && p.normalized == nil {
+		return values[float32](p.single)
+	}
+	return values[float64](t.Working(player))
 }

@@ -1,0 +1,68 @@
+package tensor
+
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/kernel"
+)
+
+// rounded is payoffs rounded to float32, and folded in float32.
+type rounded struct{ values[float32] }
+
+// inFloat32 is the payoffs for [Options.Float32].
+func (t *Tensor) inFloat32() []store {
+	return t.lowered.get(func() []store {
+		return t.copies(func(player int) store {
+			single, ok := t.source(player).(values[float32])
+			if !ok {
+				if single, ok = converted[float32](t, player, 4).(values[float32]); !ok {
+					return nil
+				}
+			}
+			return rounded{single}
+		})
+	})
+}
+
+// A worker is what one thread needs to fold a store.
+type worker struct {
+	set *kernel.Set
+	// The rest is workspace for float32.
+	fold          kernel.Fold[float32]
+	floor, raised []float64
+}
+
+// weightFloor is added to every weight, so that no product with a payoff is denormal in float32.
+const weightFloor = 0x1p-60
+
+func (u rounded) fold(w *worker, rowCount, cols int, rows []int32, f *kernel.Fold[float64]) {
+	if len(w.fold.Dots) != rowCount || len(w.fold.Sums) != cols {
+		room := kernel.Aligned[float32]
+		w.fold = kernel.Fold[float32]{Sums: room(cols), RowWeights: room(rowCount), Dots: room(rowCount), ColWeights: room(cols)}
+		w.floor, w.raised = slices.Repeat([]float64{weightFloor}, max(rowCount, cols)), kernel.Aligned[float64](max(rowCount, cols))
+	}
+	single := w.fold
+	first, end := rows[0], rows[len(rows)-1]+1
+	if f.Sums == nil {
+		single.Sums = nil
+	} else {
+		w.narrowWeights(single.RowWeights[first:end], f.RowWeights[first:end])
+		w.set.Narrow(single.Sums, f.Sums)
+	}
+	if f.Dots == nil {
+		single.Dots = nil
+	} else {
+		w.narrowWeights(single.ColWeights, f.ColWeights)
+	}
+	w.set.Fold32(kernel.NewMatrix(u.values, rowCount, cols), rows, &single)
+	w.set.Widen(f.Sums, single.Sums)
+	if f.Dots != nil {
+		w.set.Widen(f.Dots[first:end], single.Dots[first:end])
+	}
+}
+
+func (w *worker) narrowWeights(dst []float32, weights []float64) {
+	raised := w.raised[:len(weights)]
+	w.set.Add(raised, weights, w.floor[:len(weights)])
+	w.set.Narrow(dst, raised)
+}
