@@ -10,12 +10,12 @@ from scipy import special
 from peers.compiled import jax_function, numba_function
 from peers.harness import DTYPES, Array, Record, Runner, aligned, check, measure, selected
 
-PEERS = ["numba/polyexp", "jax/loop", "numpy/in-place", "scipy/special"]
+PEERS = ["numba/polyexp", "numba/polyexp-chained", "jax/loop", "numpy/in-place", "scipy/special"]
 NUMBA_LOOP = """
 def loop(rounds, z, w):
     for _ in range(rounds):
         for k in range({m}):
-            w[k] = z[k] + real(1e-30) * w[k]
+            w[k] = z[k]{feedback}
         centre(w, 0, {m}, 1)
         exponentiate(w, {m})
         rescale(w, 0, {m}, 1)
@@ -36,7 +36,9 @@ def runner(z: Array, peer: str, variant: str) -> Runner:
         return lambda rounds: compiled(rounds, logits).block_until_ready()
     out = aligned(z)
     if peer == "numba":
-        repeat = numba_function(NUMBA_LOOP.format(m=len(z)), z.dtype.name, True)
+        # Unchained calls may overlap, as the engine's do. z and w might alias, so nothing is hoisted.
+        feedback = " + real(1e-30) * w[k]" if "chained" in variant else ""
+        repeat = numba_function(NUMBA_LOOP.format(m=len(z), feedback=feedback), z.dtype.name, True)
         return lambda rounds: repeat(rounds, z, out)
 
     def in_place(z: Array) -> Array:
