@@ -114,6 +114,10 @@ func (c Config) setup(layout *kernel.Layout, runs []Run, start []float64) learne
 			}
 			return widest[lane] / scale.Unit
 		},
+		Best: func(player, lane int) float64 {
+			scale := runs[min(lane, len(runs)-1)].Game.Scale(player)
+			return scale.Working(scale.Max)
+		},
 		Eta: func(player, lane int) float64 {
 			run := &runs[min(lane, len(runs)-1)]
 			if len(run.Eta) == 0 {

@@ -33,6 +33,9 @@ func NewLoop(config Config, runs ...Run) (*Loop, error) {
 		return nil, err
 	}
 	layout := config.Engine.Layout(runs[0].Game.Actions(), len(runs))
+	if err := config.Rule.CheckMemory(layout.Sizes(), layout.Lanes()); err != nil {
+		return nil, err
+	}
 	size := layout.Len()
 	state := kernel.Aligned[float64](5*size + layout.Lanes())
 	l := &Loop{

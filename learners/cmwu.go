@@ -1,6 +1,9 @@
 package learners
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // stillness is the change in every logit below which strategies move only by rounding.
 const stillness = 0x1p-50
@@ -22,15 +25,16 @@ func newCMWU(s Setup) Learner {
 	if s.Rounds == 0 {
 		return newAnytimeCMWU(s)
 	}
-	return newClairvoyant(s, func(int) int { return max(2, ceilLog2(s.Rounds)) })
+	return newClairvoyant(s, func(int) int { return anchorGap(s.Rounds) })
 }
 
 // newAnytimeCMWU is the paper's Algorithm 3: anchor K+1 comes ceil(log2 K^2) rounds after anchor K.
 func newAnytimeCMWU(s Setup) Learner {
-	return newClairvoyant(s, func(anchor int) int { return max(2, ceilLog2(anchor*anchor)) })
+	return newClairvoyant(s, func(anchor int) int { return anchorGap(anchor * anchor) })
 }
 
-func ceilLog2(n int) int { return bits.Len(uint(n - 1)) }
+// anchorGap is ceil(log2 n), and at least 2.
+func anchorGap(n int) int { return max(2, bits.Len(uint(n-1))) }
 
 func newClairvoyant(s Setup, gap func(anchor int) int) *cmwu {
 	return &cmwu{
@@ -73,4 +77,35 @@ func (c *cmwu) Observe(round *Round) []float64 {
 func (c *cmwu) aim(regrets []float64) {
 	c.logits, c.previous = c.previous, c.logits
 	c.predict(regrets)
+}
+
+func cmwuBound(t Terms) float64 {
+	if t.Horizon == 0 {
+		return anytimeBound(t)
+	}
+	return t.anchoredBound(func(q float64) float64 { return (t.Weight - 1) * math.Pow(q, float64(anchorGap(t.Horizon)-1)) })
+}
+
+func anytimeBound(t Terms) float64 {
+	return t.anchoredBound(func(q float64) (sum float64) {
+		for gap, counted := 2, 0.0; counted < t.Weight-1; gap++ {
+			last := min(math.Floor(math.Sqrt(math.Ldexp(1, gap))), t.Weight-1) // the last anchor that this gap follows
+			sum += (last - counted) * math.Pow(q, float64(gap-1))
+			counted = last
+		}
+		return sum
+	})
+}
+
+// anchoredBound is the exact step's bound, plus V for the first anchor, plus
+// what the others miss their fixed points by when each round contracts by q.
+func (t Terms) anchoredBound(misses func(q float64) float64) float64 {
+	q := 0.0
+	for player := range t.Actions {
+		q = max(q, t.stepOf(player)*float64(len(t.Actions)-1)/2)
+	}
+	if q >= 1 {
+		return math.Inf(1)
+	}
+	return t.surprise()/t.stepOf(t.Player) + 1 + misses(q)
 }

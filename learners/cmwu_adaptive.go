@@ -29,11 +29,10 @@ type adaptiveRun struct {
 }
 
 func newAdaptiveCMWU(s Setup) Learner {
-	unit := func(player, lane int) float64 { return 1 / s.Span(player, lane) }
 	a := &adaptiveCMWU{
-		exponential: newExponential(s, unit),
+		exponential: newExponential(s, s.perSpan),
 		floor:       1 / (2 * float64(s.Players)),
-		unitStep:    s.spread(unit),
+		unitStep:    s.spread(s.perSpan),
 		trial:       s.Layout.New(),
 		trialPlay:   s.Layout.New(),
 		runs:        make([]adaptiveRun, s.Layout.Lanes()),
@@ -80,3 +79,5 @@ func (a *adaptiveCMWU) potentialsWithin(limit float64, lane int) bool {
 	}
 	return true
 }
+
+func adaptiveBound(t Terms) float64 { return t.surprise() + 1 }

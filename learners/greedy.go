@@ -24,7 +24,7 @@ func newGreedy(s Setup) Learner {
 	slab := make([]float64, 2*lanes+2*actions)
 	return &greedy{
 		matching: newMatching(s),
-		perSpan:  s.spread(func(player, lane int) float64 { return 1 / s.Span(player, lane) }),
+		perSpan:  s.spread(s.perSpan),
 		weights:  slab[:lanes],
 		totals:   slab[lanes : 2*lanes],
 		average:  slab[2*lanes:][:actions],
@@ -61,6 +61,15 @@ func (g *greedy) weigh(regrets []float64, lane int) float64 {
 	}
 	share := leastPositive(g.average, g.towards, least, most)
 	return total * share / (1 - share)
+}
+
+// greedyBound holds because no round leaves more squared regret than rm's share of 1/t would.
+func greedyBound(t Terms) float64 {
+	actions := 0
+	for _, m := range t.Actions {
+		actions += m
+	}
+	return t.Weight * math.Sqrt(float64(actions)/t.rounds())
 }
 
 // leastPositive is the least s in [lo, hi] that minimises |[a + s d]+|^2. The

@@ -6,7 +6,11 @@
 // of a game, or many runs at once.
 package learners
 
-import "github.com/hindsight/hindsight/kernel"
+import (
+	"math/rand/v2"
+
+	"github.com/hindsight/hindsight/kernel"
+)
 
 // A Learner chooses strategies for every player and run of a layout. Each
 // round it is asked to Propose, and then to Observe.
@@ -47,12 +51,16 @@ type Setup struct {
 	Layout *kernel.Layout
 	// Players counts everyone in the game, which may be more than the layout holds.
 	Players int
+	// First is the number in the game of the layout's first player.
+	First int
 	// Rounds is the horizon, or 0 if it is unknown.
 	Rounds int
 	// Start holds the first strategies.
 	Start []float64
 	// Span is the range of rewards to assume, V in the bounds. It is positive, and may be infinite.
 	Span func(player, lane int) float64
+	// Best is the highest reward possible.
+	Best func(player, lane int) float64
 	// Eta is the step to take, or 0 for the rule's default.
 	Eta func(player, lane int) float64
 	// Seed seeds a run's random draws.
@@ -64,6 +72,13 @@ func (s Setup) spread(value func(player, lane int) float64) []float64 {
 	values := s.Layout.New()
 	s.Layout.Spread(values, value)
 	return values
+}
+
+func (s Setup) perSpan(player, lane int) float64 { return 1 / s.Span(player, lane) }
+
+// seedOf is a seed for one player of one run.
+func (s Setup) seedOf(player, lane int) uint64 {
+	return rand.NewPCG(s.Seed(lane), uint64(s.First+player)).Uint64()
 }
 
 // gather copies one player's vector in one lane out of a.

@@ -1,6 +1,7 @@
 package learners
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/fault"
@@ -18,6 +19,7 @@ func Mixed(rules ...Rule) (Rule, error) {
 	for i, rule := range rules {
 		names[i], alike = rule.Name, alike && rule.Name == rules[0].Name
 		all.Stepped, all.Swap = all.Stepped || rule.Stepped, all.Swap && rule.Swap
+		all.Caveat = cmp.Or(all.Caveat, rule.Caveat)
 	}
 	if alike && rules[0].Name != "" {
 		return rules[0], nil
@@ -29,6 +31,10 @@ func Mixed(rules ...Rule) (Rule, error) {
 	}
 	all.Name = strings.Join(names, ",")
 	all.New = func(s Setup) Learner { return newMixed(s, rules) }
+	all.Proof = func(t Terms) float64 {
+		t.Unweighted = true
+		return rules[t.Player].Bound(t)
+	}
 	all.Bytes = func(player, actions int) float64 {
 		if rules[player].Bytes == nil {
 			return 0
@@ -66,7 +72,8 @@ func newMixed(s Setup, rules []Rule) Learner {
 		own.Start = s.Layout.Padded(s.Start, player)
 		own.Span = func(_, lane int) float64 { return s.Span(player, lane) }
 		own.Eta = func(_, lane int) float64 { return s.Eta(player, lane) }
-		own.Seed = func(lane int) uint64 { return s.Seed(lane)*uint64(len(rules)) + uint64(player) }
+		own.Best = func(_, lane int) float64 { return s.Best(player, lane) }
+		own.First = player
 		m.players = append(m.players, rule.New(own))
 	}
 	return m

@@ -77,23 +77,37 @@ type mwu struct {
 	round               float64
 }
 
-func newMWU(s Setup) Learner {
+func mwuStep(actions float64) float64 { return math.Sqrt(8 * math.Log(actions)) }
+
+func newMWU(s Setup) Learner { return newShrinking(s, mwuStep) }
+
+// newShrinking is mwu with the default step first(m) / (V sqrt(t)).
+func newShrinking(s Setup, first func(actions float64) float64) *mwu {
 	m := &mwu{exponential: newExponential(s, s.Eta), regrets: s.Layout.New(), constant: s.spread(s.Eta), round: 1}
 	m.shrinking = s.spread(func(player, lane int) float64 {
 		if s.Eta(player, lane) != 0 {
 			return 0
 		}
-		return math.Sqrt(8*math.Log(float64(s.Layout.Sizes()[player]))) / s.Span(player, lane)
+		return first(float64(s.Layout.Sizes()[player])) / s.Span(player, lane)
 	})
 	return m
 }
 
 func (m *mwu) Observe(round *Round) []float64 {
-	m.round++
 	m.set.Add(m.regrets, m.regrets, round.Regrets)
+	return m.advance()
+}
+
+func (m *mwu) advance() []float64 {
+	m.round++
 	m.set.AddScaled(m.step, m.constant, 1/math.Sqrt(m.round), m.shrinking)
 	m.predict(m.regrets)
 	return m.weight.of(1)
+}
+
+func mwuBound(t Terms) float64 {
+	last, sum := t.schedule(mwuStep(t.actions()))
+	return t.surprise()/last + sum/8
 }
 
 // omwu plays softmax(eta (R + r)): it counts the last regret twice.
@@ -105,4 +119,10 @@ func (o *omwu) Observe(round *Round) []float64 {
 	o.settle(round.Regrets)
 	o.predict(round.Regrets)
 	return o.weight.of(1)
+}
+
+// omwuBound takes the worst case, in which the rewards swing by 2V in every round after the first.
+func omwuBound(t Terms) float64 {
+	step := t.stepOf(t.Player)
+	return t.surprise()/step + step*(4*t.rounds()-3)/8
 }

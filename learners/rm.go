@@ -1,6 +1,10 @@
 package learners
 
-import "github.com/hindsight/hindsight/kernel"
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/kernel"
+)
 
 // matching is what the regret-matching family shares: it plays each action in
 // proportion to the positive part of a score. A player with no positive score keeps their strategy.
@@ -55,3 +59,7 @@ func (m *prmPlus) Observe(round *Round) []float64 {
 	m.set.Add(m.scores, m.totals, round.Regrets)
 	return m.weight.of(m.round * m.round)
 }
+
+func rmBound(t Terms) float64      { return math.Sqrt(t.actions() * t.rounds()) }
+func rmPlusBound(t Terms) float64  { return t.lastWeight(1) * rmBound(t) }
+func prmPlusBound(t Terms) float64 { return t.lastWeight(2) * 2 * rmBound(t) }

@@ -2,6 +2,7 @@ package learners
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/hindsight/hindsight/kernel"
 )
@@ -181,4 +182,12 @@ func (w *swapOMWU) Observe(round *Round) []float64 {
 		w.solver.update(c.x, c.rates, c.stride)
 	}
 	return w.weight.of(1)
+}
+
+func swapRMBound(t Terms) float64      { return t.actions() * math.Sqrt(t.rounds()) }
+func swapPRMPlusBound(t Terms) float64 { return t.lastWeight(2) * 2 * swapRMBound(t) }
+
+func swapOMWUBound(t Terms) float64 {
+	step := t.stepOf(t.Player)
+	return t.actions()*t.surprise()/step + step*t.rounds()/2
 }

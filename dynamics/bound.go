@@ -1,0 +1,41 @@
+package dynamics
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/learners"
+)
+
+// Bound is what the theory proves of a run at that standing: the most
+// cumulative regret that any player can have, and so the most that the gap can
+// be. For a swap rule it bounds swap regret and the CE gap too. Both are +Inf
+// where nothing is proven; see also the rule's Caveat.
+func (c Config) Bound(run Run, s Standing) (regret, gap float64) {
+	if s.Weight == 0 {
+		return math.Inf(1), math.Inf(1)
+	}
+	actions := run.Game.Actions()
+	terms := learners.Terms{Actions: actions, Rounds: s.Rounds, Horizon: c.Rounds, Weight: s.Weight}
+	widest := game.Span(run.Game)
+	span := func(player int) float64 {
+		if own := run.Game.Scale(player).Span(); c.OwnRanges && own > 0 {
+			return own
+		}
+		return widest
+	}
+	if len(run.Eta) > 0 {
+		terms.Steps = make([]float64, len(actions))
+		for player := range actions {
+			terms.Steps[player] = run.Eta[min(player, len(run.Eta)-1)] * span(player)
+		}
+	}
+	for terms.Player = range actions {
+		if run.Start != nil {
+			terms.Start = run.Start[terms.Player]
+		}
+		bound := c.Rule.Bound(terms)
+		regret, gap = max(regret, bound*span(terms.Player)), max(gap, bound/s.Weight*span(terms.Player))
+	}
+	return regret, gap
+}
