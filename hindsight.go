@@ -36,6 +36,8 @@ type (
 	Options = equilibrium.Options
 	// A Result is what [Solve] found, and its certificate.
 	Result = equilibrium.Result
+	// A Certificate says how far a distribution is from each kind of equilibrium.
+	Certificate = joint.Certificate
 	// A Run is what came of [Learn].
 	Run = dynamics.Result
 )
@@ -120,4 +122,10 @@ func Learn(ctx context.Context, g Game, options LearnOptions) (Run, error) {
 // when the others play x. In a tight loop keep a [game.Oracle] instead.
 func Rewards(g Game, x Profile) ([][]float64, error) {
 	return game.Rewards(g, x, Engine{})
+}
+
+// Verify measures the CCE, CE and Nash gaps of d, with each player's best
+// deviation, from the game and the distribution alone.
+func Verify(ctx context.Context, g Game, d Distribution) (*Certificate, error) {
+	return joint.Verify(ctx, g, d, Engine{})
 }

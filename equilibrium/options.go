@@ -21,8 +21,13 @@ type Options struct {
 	Concept Concept
 	// Eps is the gap to reach, relative to each player's own payoff range. 0 means [DefaultEps].
 	Eps float64
-	// Select picks among the equilibria. All but [Any] need a dense game.
+	// Select picks among the equilibria. All but [Any] need a game whose tensor fits in memory.
 	Select Selection
+	// Weights, one for each player, and Objective, a value for each pure profile
+	// in C order, turn [Welfare] into any linear objective. Given both, their terms add up.
+	Weights, Objective []float64
+	// Minimize makes [Welfare] pick the least value.
+	Minimize bool
 	// Slack widens the set that [Entropy] and [Gini] pick from to the
 	// distributions with this relative gap. The target is then Slack + Eps.
 	Slack float64
@@ -35,7 +40,7 @@ type Options struct {
 	// whose actions are taken to be the first actions of this one.
 	Warm joint.Distribution
 
-	// Rounds, if positive, limits the rounds of learning.
+	// Rounds, if positive, limits the steps of the search. The pivots of a linear program do not count.
 	Rounds int
 	// Timeout, if positive, limits the time.
 	Timeout time.Duration
@@ -126,6 +131,8 @@ func (o *Options) Check() error {
 		return fault.Input("the slack is %g; it must be finite and not negative", o.Slack)
 	case o.Slack > 0 && o.Select != Entropy && o.Select != Gini:
 		return fault.Input("a slack applies only when selecting by entropy or gini")
+	case (o.Weights != nil || o.Objective != nil || o.Minimize) && o.Select != Welfare:
+		return fault.Input("weights, an objective and minimizing apply only when selecting by welfare")
 	case o.Rounds < 0:
 		return fault.Input("the number of rounds is %d; it must be positive", o.Rounds)
 	case o.Timeout < 0:

@@ -38,12 +38,15 @@ type Result struct {
 	Welfare float64
 	// Marginals is how often each player plays each action.
 	Marginals game.Profile
+	// Value is what [Options.Select] measures, and no equilibrium's is better than Bound. Both are 0 for [Any].
+	Value, Bound float64
 
 	// Method names the way the answer was found.
 	Method string
 	// Exact says that the answer is an equilibrium up to rounding, whatever gap was asked for.
 	Exact bool
-	// Rounds counts the rounds of learning, and OracleCalls the reward vectors they asked for.
+	// Rounds counts the steps of the search, and OracleCalls the times that it asked for all
+	// reward vectors. Methods that read the tensor directly make no such calls.
 	Rounds, OracleCalls int
 }
 

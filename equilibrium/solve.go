@@ -1,66 +1,51 @@
 // Package equilibrium finds correlated and coarse correlated equilibria.
+//
+// [Solve] tries whatever is quickest, some of it guesswork, and trusts none of
+// it: each candidate answer goes to the checker of package joint.
 package equilibrium
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 
-	"github.com/hindsight/hindsight/dynamics"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/crew"
 	"github.com/hindsight/hindsight/internal/fault"
-	"github.com/hindsight/hindsight/learners"
 )
 
 // Solve finds an equilibrium of g. Reaching a limit, or the end of ctx, is no
 // error: the result is then the best answer so far, and its Status says so.
+// Unless the clock ends it, the result is the same at any number of threads.
 func Solve(ctx context.Context, g game.Game, options Options) (Result, error) {
 	if err := options.Check(); err != nil {
 		return Result{}, err
 	}
-	if options.Concept != CCE || options.Select != Any {
-		return Result{}, fault.Input("only any cce can be found so far")
+	if g == nil {
+		return Result{}, fault.Input("no game given")
+	}
+	if err := checkWarm(options.Warm, g.Actions()); err != nil {
+		return Result{}, err
 	}
 	if options.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, options.Timeout)
 		defer cancel()
 	}
-	config := dynamics.Config{Rule: options.Learner, Rounds: cmp.Or(options.Rounds, math.MaxInt), Engine: options.Engine, Keep: true, OwnRanges: true}
-	if config.Rule.New == nil {
-		config.Rule, _ = learners.Named("prm+")
-	}
-	runs, err := dynamics.Play(ctx, config, dynamics.Options{StopAt: cmp.Or(options.Eps, DefaultEps)}, dynamics.Run{Game: g, Eta: options.Eta})
-	if runs == nil {
-		return Result{}, err
-	}
-	run := runs[0]
-	result := Result{
-		Status: RoundLimit, Joint: run.Joint, Gap: run.Gap, RelativeGap: run.RelativeGap, Payoffs: run.Payoffs,
-		Marginals: run.Joint.Marginals(), Method: config.Rule.Name, Rounds: run.Rounds, OracleCalls: run.OracleCalls,
-	}
-	for _, payoff := range run.Payoffs {
-		result.Welfare += payoff
-	}
-	switch {
-	case run.Met:
-		result.Status = Met
-	case errors.Is(err, context.DeadlineExceeded):
-		result.Status = TimeLimit
-	case err != nil:
-		result.Status = Interrupted
-	}
-	return result, nil
+	s := search{Options: options, ctx: ctx, game: g, target: options.Slack + cmp.Or(options.Eps, DefaultEps)}
+	s.route()
+	return s.result()
 }
 
-// SolveMany solves each game as [Solve] would, and shares the games out among the threads.
+// SolveMany solves each game as [Solve] would, and shares the games out among
+// the threads. The limits apply to each game, and no progress is reported.
 func SolveMany(ctx context.Context, games []game.Game, options Options) ([]Result, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
 	results, failures := make([]Result, len(games)), make([]error, len(games))
 	workers := crew.New(options.Engine.Threads)
-	options.Engine.Threads, options.Progress = 1, nil
+	options.Engine.Threads, options.Progress = max(workers.Workers()/max(len(games), 1), 1), nil
 	workers.Do(len(games), func(_, i int) { results[i], failures[i] = Solve(ctx, games[i], options) })
 	for i, err := range failures {
 		if err != nil {

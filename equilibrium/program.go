@@ -1,0 +1,110 @@
+package equilibrium
+
+import (
+	"errors"
+	"math"
+
+	"github.com/hindsight/hindsight/equilibrium/internal/exact"
+	"github.com/hindsight/hindsight/equilibrium/internal/lp"
+	"github.com/hindsight/hindsight/equilibrium/internal/pairwise"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/fault"
+	"github.com/hindsight/hindsight/joint"
+)
+
+const programName = "linear program"
+
+// A program finds any exact equilibrium, and can be given its work in instalments.
+type program struct {
+	game    *game.Dense
+	problem *exact.Problem
+	// Between rivals the marginals of a CCE are a Nash equilibrium, and so a CE, for a far smaller program.
+	rivals    bool
+	abandoned bool
+}
+
+func (s *search) newProgram(g *game.Dense) program {
+	const tiny = 64 // profiles, for which even the larger program takes no time
+	matters := g.Profiles() > smallGame || s.Concept == CE && g.Profiles() > tiny
+	return program{game: g, rivals: matters && pairwise.Rivals(g)}
+}
+
+// run goes on with the program, for as long as that takes about so much work.
+func (p *program) run(s *search, budget float64) {
+	if p.abandoned || s.over() {
+		return
+	}
+	viaNash := p.rivals && s.Concept == CE
+	if p.problem == nil {
+		concept := exact.Concept(s.Concept)
+		if viaNash {
+			concept = exact.CCE
+		}
+		p.problem = exact.New(p.game, concept, s.Engine.Set())
+	}
+	if !math.IsInf(budget, 0) {
+		const workPerCube = 30 // of the number of profiles in the answer
+		p.problem.LimitSupport(int(math.Cbrt(budget / workPerCube)))
+	}
+	s.report(programName, s.rounds == 0)
+	answer, err := p.problem.Any(s.ctx)
+	if errors.Is(err, lp.ErrTooLarge) {
+		return
+	}
+	d := distributionOf(p.game, answer)
+	if viaNash {
+		d = joint.Product(d.Marginals())
+	}
+	s.offer(programName, d)
+	switch {
+	case err != nil:
+		p.abandoned = true
+	case s.best.RelativeGap <= exact.MaxGap:
+		if s.best.Exact = true; s.status != Met {
+			s.status = PrecisionLimit
+		}
+	case viaNash && s.status != Met:
+		*p = program{game: p.game}
+		p.run(s, budget)
+	default:
+		p.abandoned = true
+	}
+}
+
+func distributionOf(g *game.Dense, answer exact.Answer) joint.Distribution {
+	if answer.Profiles == nil {
+		return &joint.Table{Shape: g.Actions(), Probabilities: answer.Probabilities}
+	}
+	return joint.FromIndices(g.Actions(), answer.Profiles, answer.Probabilities)
+}
+
+// selectExactly finds the equilibrium that Options.Select asks for. A small gap alone does not meet that.
+func (s *search) selectExactly() {
+	g, err := game.Expand(s.ctx, s.game)
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	problem, method := exact.New(g, exact.Concept(s.Concept), s.Engine.Set()), programName
+	s.report(method, true)
+	var answer exact.Answer
+	switch objective := (exact.Objective{Weights: s.Weights, Tensor: s.Objective}); {
+	case s.Select != Welfare:
+		err = fault.Input("selection by %v is not available", s.Select)
+	case s.Minimize:
+		answer, err = problem.Minimize(s.ctx, objective)
+	default:
+		answer, err = problem.Maximize(s.ctx, objective)
+	}
+	if errors.Is(err, fault.ErrInput) || errors.Is(err, lp.ErrTooLarge) {
+		s.err = err
+		return
+	}
+	s.offer(method, distributionOf(g, answer))
+	s.best.Value, s.best.Bound, s.best.Exact = answer.Value, answer.Bound, s.Select == Welfare && err == nil
+	if err != nil || s.status != Met {
+		if s.status = ""; err == nil || !s.over() {
+			s.status = PrecisionLimit
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package equilibrium
+
+import "math"
+
+// A method works towards an answer in small steps, and keeps accounts of its own.
+type method interface {
+	name() string
+	// step returns the work it took, as a number of float64 payoffs streamed
+	// from memory, and the relative gap that the method now believes it has.
+	step(s *search) (work, gap float64)
+	// submit offers the search the answer that has that gap.
+	submit(s *search)
+}
+
+// A contender is a method and its record.
+type contender struct {
+	method
+	work, gap float64
+	// After a submission that fell short, the next waits until this much work is done.
+	retryAt float64
+}
+
+func (s *search) enter(m method) *contender {
+	c := &contender{method: m, gap: math.Inf(1)}
+	s.contenders = append(s.contenders, c)
+	return c
+}
+
+// run steps a contender until its work comes to the budget, or the search is over.
+func (s *search) run(c *contender, budget float64) {
+	for c.work < budget && !s.over() {
+		s.step(c)
+	}
+}
+
+func (s *search) step(c *contender) {
+	work, gap := c.step(s)
+	c.work, c.gap = c.work+work, gap
+	s.rounds++
+	switch {
+	case math.IsNaN(gap):
+		s.err = errNotFinite
+	case gap <= max(s.target, smallestGap) && c.work >= c.retryAt:
+		c.submit(s)
+		c.retryAt = c.work * retrySpacing
+	}
+	s.report(c.name(), false)
+}
+
+const (
+	// smallestGap is the least that a method's accounts can be counted on to reach.
+	smallestGap = 0x1p-50
+	// retrySpacing bounds the number of failed checks by the logarithm of the work.
+	retrySpacing = 1.125
+)

@@ -1,0 +1,71 @@
+package equilibrium
+
+import (
+	"github.com/hindsight/hindsight/equilibrium/internal/pairwise"
+	"github.com/hindsight/hindsight/equilibrium/internal/pure"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/joint"
+	"github.com/hindsight/hindsight/kernel"
+)
+
+// mixing finds a sparse CCE of a general-sum game.
+type mixing struct{ mixer *pure.Mixer }
+
+// newMixing starts from the warm answer if that is sparse, or else from the profile at index.
+func newMixing(s *search, g *game.Dense, index int) mixing {
+	start, ok := s.Warm.(*joint.Sparse)
+	if !ok {
+		start = joint.FromIndices(g.Actions(), []int{index}, []float64{1})
+	}
+	return mixing{pure.NewMixer(g, s.Engine.Set(), start)}
+}
+
+func (mixing) name() string { return "mixing pure profiles" }
+
+func (m mixing) step(*search) (work, gap float64) {
+	const scatteredRead = 8 // streamed reads take as long
+	before := m.mixer.Reads()
+	m.mixer.Step()
+	return scatteredRead * float64(m.mixer.Reads()-before), m.mixer.Gap()
+}
+
+func (m mixing) submit(s *search) { s.offer(m.name(), m.mixer.Distribution()) }
+
+// turns finds a Nash equilibrium, which is both a CCE and a CE, of a game between rivals.
+type turns struct {
+	game *game.Dense
+	play *pairwise.Play
+	// Below trusted the model's errors may be all that is left of its gap.
+	trusted float64
+}
+
+func newTurns(s *search, g *game.Dense) *turns {
+	return &turns{game: g, play: pairwise.NewPlay(g, s.Engine.Set(), s.warmProfile()), trusted: 1e-7}
+}
+
+func (*turns) name() string { return "alternating rm+" }
+
+func (t *turns) roundWork() float64 { return pairwise.Bytes(t.game)/8 + 2000 }
+
+func (t *turns) step(s *search) (work, gap float64) {
+	before := t.play.Reads()
+	if t.play.Step(); t.play.Gap() > s.target && t.play.Gap() < t.trusted {
+		t.correct(s)
+		work = callWork(t.game)
+	}
+	return work + float64(t.play.Reads()-before)/2, t.play.Gap()
+}
+
+func (t *turns) submit(s *search) {
+	if s.offer(t.name(), joint.Product(t.play.Profile())); !s.over() {
+		t.correct(s)
+	}
+}
+
+func (t *turns) correct(s *search) {
+	t.play.Correct(func(layout *kernel.Layout) game.Oracle {
+		return t.game.NewOracle(layout, game.Engine{Kernel: s.Engine.Kernel, Threads: s.Engine.Threads})
+	})
+	t.trusted = t.play.Gap() / 1000
+	s.calls++
+}
