@@ -73,34 +73,32 @@ func verify(ctx context.Context, g game.Game, d Distribution, engine game.Engine
 	engine.Float32 = false
 	a := &audit{game: g, engine: engine}
 	c := &Certificate{Marginals: d.Marginals(), Payoffs: make([]float64, len(g.Actions()))}
-	ledgers, err := a.run(ctx, d, all)
-	if err != nil {
+	if err := a.run(ctx, d, c.Marginals, all); err != nil {
 		return nil, err
 	}
-	for player, l := range ledgers {
+	for player := range a.ledgers {
 		scale := g.Scale(player)
-		c.Payoffs[player] = max(scale.Min, min(scale.Payoff(l.payoff), scale.Max))
+		c.Payoffs[player] = scale.Payoff(a.ledgers[player].payoff())
 	}
-	c.CCE = a.gap(ledgers, (*ledger).bestFixed)
+	c.CCE = a.gap((*ledger).bestFixed)
 	if !all {
 		return c, nil
 	}
-	c.CE = a.gap(ledgers, (*ledger).bestSwaps)
-	if ledgers, err = a.run(ctx, Product(c.Marginals), false); err != nil {
-		return nil, err
+	c.CE = a.gap((*ledger).bestSwaps)
+	if _, mixture := d.(*Mixture); !mixture || len(probabilitiesOf(d)) > 1 {
+		if err := a.run(ctx, Product(c.Marginals), c.Marginals, false); err != nil {
+			return nil, err
+		}
 	}
-	c.Nash = a.gap(ledgers, (*ledger).bestFixed)
+	c.Nash = a.gap((*ledger).bestFixed)
 	return c, nil
 }
 
 // gap gathers the players' best deviations, which best gives in working units.
-func (a *audit) gap(ledgers []ledger, best func(*ledger) Deviation) Gap {
-	gap := Gap{Absolute: math.Inf(-1), Relative: math.Inf(-1), Players: make([]Deviation, len(ledgers))}
-	for player := range ledgers {
-		d, scale := best(&ledgers[player]), a.game.Scale(player)
-		if scale.Span() == 0 {
-			d.Gain = 0
-		}
+func (a *audit) gap(best func(*ledger) Deviation) Gap {
+	gap := Gap{Absolute: math.Inf(-1), Relative: math.Inf(-1), Players: make([]Deviation, len(a.ledgers))}
+	for player := range a.ledgers {
+		d, scale := best(&a.ledgers[player]), a.game.Scale(player)
 		d.Gain, d.Relative = scale.Gain(d.Gain), d.Gain/scale.WorkingSpan()
 		gap.Players[player] = d
 		gap.Absolute, gap.Relative = max(gap.Absolute, d.Gain), max(gap.Relative, d.Relative)

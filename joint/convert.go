@@ -35,7 +35,7 @@ func tabulate(ctx context.Context, set *kernel.Set, d Distribution) (*Table, err
 		}
 		return t, nil
 	}
-	f := newFolder(set, t)
+	f := newFolder(set, actions, t.Probabilities)
 	for weight, x := range d.products() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -43,7 +43,10 @@ func tabulate(ctx context.Context, set *kernel.Set, d Distribution) (*Table, err
 		for _, strategy := range x {
 			weight /= sum(strategy)
 		}
-		f.add(weight, x)
+		row := f.next(weight)
+		for _, strategy := range x {
+			row = row[copy(row, strategy):]
+		}
 	}
 	f.flush()
 	return t, nil
@@ -62,7 +65,7 @@ func ToSparse(ctx context.Context, d Distribution) (*Sparse, error) {
 	if !ok {
 		return compact.(*Sparse), nil
 	}
-	count := positives(t.Probabilities)
+	count := countAbove(t.Probabilities, 0)
 	if err := checkList(float64(count), len(t.Shape)); err != nil {
 		return nil, err
 	}
@@ -84,7 +87,10 @@ func ToMixture(ctx context.Context, d Distribution) (*Mixture, error) {
 	if m, ok := d.(*Mixture); ok {
 		return m, nil
 	}
-	count := positives(probabilitiesOf(d))
+	count := 0
+	for range d.products() {
+		count++
+	}
 	if err := memory.Check(fmt.Sprintf("a mixture of %d profiles", count), float64(count)*profileBytes(actions)); err != nil {
 		return nil, err
 	}
@@ -109,7 +115,7 @@ func cellwise(ctx context.Context, d Distribution) (Distribution, error) {
 		return merge(ctx, actions, d.cells())
 	case *Mixture:
 		for _, x := range d.products() {
-			cells += reach(x)
+			cells += reach(x, 0)
 		}
 	}
 	if listBytes(cells, len(actions)) > 8*game.CountProfiles(actions) {
@@ -201,20 +207,20 @@ func profileBytes(actions []int) float64 {
 	return float64(8*sum(actions) + sliceBytes*(len(actions)+1) + 8)
 }
 
-func positives(values []float64) (count int) {
+func countAbove(values []float64, floor float64) (count int) {
 	for _, value := range values {
-		if value > 0 {
+		if value > floor {
 			count++
 		}
 	}
 	return count
 }
 
-// reach is the number of pure profiles that x plays.
-func reach(x game.Profile) float64 {
+// reach is the number of pure profiles that x plays with actions likelier than floor.
+func reach(x game.Profile, floor float64) float64 {
 	cells := 1.0
 	for _, strategy := range x {
-		cells *= float64(positives(strategy))
+		cells *= float64(countAbove(strategy, floor))
 	}
 	return cells
 }

@@ -154,7 +154,17 @@ func (s *Sparse) cells() iter.Seq2[float64, []int] {
 	}
 }
 
-func (s *Sparse) products() iter.Seq2[float64, game.Profile] { return certain(s.Shape, s.cells()) }
+func (s *Sparse) products() iter.Seq2[float64, game.Profile] {
+	return func(yield func(float64, game.Profile) bool) {
+		x := zeros(s.Shape)
+		for p, profile := range s.cells() {
+			if mark(x, profile, 1); !yield(p, x) {
+				return
+			}
+			mark(x, profile, 0)
+		}
+	}
+}
 
 // A Table has a probability for every pure profile, in C order: the last player's action changes fastest.
 type Table struct {
@@ -217,23 +227,31 @@ func (t *Table) cells() iter.Seq2[float64, []int] {
 	}
 }
 
-func (t *Table) products() iter.Seq2[float64, game.Profile] { return certain(t.Shape, t.cells()) }
-
-// certain turns pure profiles into strategies that play them for certain.
-func certain(actions []int, cells iter.Seq2[float64, []int]) iter.Seq2[float64, game.Profile] {
+// products has one for each pure profile of all players but the last, who mixes.
+func (t *Table) products() iter.Seq2[float64, game.Profile] {
 	return func(yield func(float64, game.Profile) bool) {
-		x := zeros(actions)
-		for p, profile := range cells {
-			for player, a := range profile {
-				x[player][a] = 1
+		last := len(t.Shape) - 1
+		x, profile, m := zeros(t.Shape), make([]int, last), t.Shape[last]
+		for row := range len(t.Probabilities) / m {
+			weight := sum(t.Probabilities[row*m:][:m])
+			if weight == 0 {
+				continue
 			}
-			if !yield(p, x) {
+			for a, p := range t.Probabilities[row*m:][:m] {
+				x[last][a] = p / weight
+			}
+			unravel(profile, t.Shape[:last], row)
+			if mark(x, profile, 1); !yield(weight, x) {
 				return
 			}
-			for player, a := range profile {
-				x[player][a] = 0
-			}
+			mark(x, profile, 0)
 		}
+	}
+}
+
+func mark(x game.Profile, profile []int, probability float64) {
+	for player, a := range profile {
+		x[player][a] = probability
 	}
 }
 

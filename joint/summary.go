@@ -5,6 +5,9 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/fault"
 )
 
 // Entropy is the distribution's entropy in nats. A mixture of several
@@ -49,11 +52,22 @@ func probabilitiesOf(d Distribution) []float64 {
 	return d.(*Mixture).Weights
 }
 
-// Likeliest lists at most count pure profiles, the likeliest first and ties
-// in C order. A mixture is written out first, which must fit in memory.
+// Likeliest lists at most count pure profiles, the likeliest first. It refuses
+// a mixture that is too spread out to search, if its table would exceed [TableBytes].
 func Likeliest(ctx context.Context, d Distribution, count int) (*Sparse, error) {
 	if err := d.Check(d.Actions()); err != nil {
 		return nil, err
+	}
+	if m, ok := d.(*Mixture); ok {
+		cells := game.CountProfiles(d.Actions())
+		if cells > cacheful {
+			if likeliest, found := search(m, count); found {
+				return likeliest, nil
+			}
+		}
+		if 8*cells > TableBytes {
+			return nil, fault.Input("the distribution is spread over too many profiles to find the likeliest")
+		}
 	}
 	compact, err := cellwise(ctx, d)
 	if err != nil {
