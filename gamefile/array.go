@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/hindsight/hindsight/game"
@@ -120,12 +121,17 @@ func openArray(r io.Reader, most float64) (*array, error) {
 
 func (a *array) bytes() float64 { return float64(a.width) * game.CountProfiles(a.shape) }
 
+var headerEntries = sync.OnceValue(func() [3]*regexp.Regexp {
+	entry := func(key, value string) *regexp.Regexp {
+		return regexp.MustCompile(`['"]` + key + `['"]\s*:\s*` + value)
+	}
+	return [...]*regexp.Regexp{entry("descr", `(?:\[|['"]([<>|=]?)([^'"]*)['"])`), entry("fortran_order", `(True|False)`), entry("shape", `\(([^)]*)\)`)}
+})
+
 // parseHeader reads the three entries of a Python dict, in any order.
 func (a *array) parseHeader(header string) error {
-	entry := func(key, pattern string) []string {
-		return regexp.MustCompile(`['"]` + key + `['"]\s*:\s*` + pattern).FindStringSubmatch(header)
-	}
-	descr, fortran, shape := entry("descr", `(?:\[|['"]([<>|=]?)([^'"]*)['"])`), entry("fortran_order", `(True|False)`), entry("shape", `\(([^)]*)\)`)
+	entry := func(i int) []string { return headerEntries()[i].FindStringSubmatch(header) }
+	descr, fortran, shape := entry(0), entry(1), entry(2)
 	if descr == nil || fortran == nil || shape == nil {
 		return fault.Input("the .npy header is damaged: %s", text.Quote(header))
 	}

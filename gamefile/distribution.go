@@ -18,36 +18,44 @@ func DistributionFormats() []string { return []string{"npy", "csv", "json"} }
 // ReadDistribution reads a joint distribution for g from a file, or from
 // standard input if path is "-". The result has passed its Check.
 func ReadDistribution(ctx context.Context, path string, g game.Game, dialect Dialect) (joint.Distribution, error) {
-	return withFile(ctx, path, func(in *input) (joint.Distribution, error) { return readDistribution(in, g, dialect) })
+	return withFile(ctx, path, func(in *input) (joint.Distribution, error) { return readDistribution(in, g, dialect, false) })
 }
 
-func readDistribution(in *input, g game.Game, dialect Dialect) (d joint.Distribution, err error) {
+// ReadWarm is [ReadDistribution] for an answer to start from, which may be for
+// a game in which the same players had only their first few actions.
+func ReadWarm(ctx context.Context, path string, g game.Game, dialect Dialect) (joint.Distribution, error) {
+	return withFile(ctx, path, func(in *input) (joint.Distribution, error) { return readDistribution(in, g, dialect, true) })
+}
+
+func readDistribution(in *input, g game.Game, dialect Dialect, maybeSmaller bool) (d joint.Distribution, err error) {
+	// wanted returns the action counts that a file of some shape must have.
+	wanted := func(shape []int) []int {
+		if maybeSmaller && slices.EqualFunc(shape, g.Actions(), func(own, m int) bool { return own <= m }) {
+			return shape
+		}
+		return g.Actions()
+	}
 	format, err := in.format(Options{Layout: "long"})
 	if err != nil {
 		return nil, err
 	}
 	switch format {
 	case "npy":
-		d, err = readArrayDistribution(in, g.Actions())
+		var a *array
+		if a, err = openArray(in, in.most); err == nil {
+			d, err = tableOf(a, wanted(a.shape))
+		}
 	case "csv":
 		d, err = readTableDistribution(in, g, dialect)
 	case "json":
-		d, err = readJSONDistribution(in, g)
+		d, err = readJSONDistribution(in, g, wanted)
 	default:
 		err = fault.Input("a distribution is an .npy, .csv or .json file, and this is .%s", format)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return d, d.Check(g.Actions())
-}
-
-func readArrayDistribution(in *input, actions []int) (joint.Distribution, error) {
-	a, err := openArray(in, in.most)
-	if err != nil {
-		return nil, err
-	}
-	return tableOf(a, actions)
+	return d, d.Check(wanted(d.Actions()))
 }
 
 func tableOf(a *array, actions []int) (*joint.Table, error) {
@@ -58,7 +66,7 @@ func tableOf(a *array, actions []int) (*joint.Table, error) {
 	return &joint.Table{Shape: actions, Probabilities: probabilities}, err
 }
 
-func readJSONDistribution(in *input, g game.Game) (joint.Distribution, error) {
+func readJSONDistribution(in *input, g game.Game, wanted func(shape []int) []int) (joint.Distribution, error) {
 	var (
 		d             document
 		mixture       joint.Mixture
@@ -80,7 +88,7 @@ func readJSONDistribution(in *input, g game.Game) (joint.Distribution, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Equal(d.actions, g.Actions()) {
+	if !slices.Equal(d.actions, wanted(d.actions)) {
 		return nil, fault.Input("the distribution is for a %s game, and this one is %s", formatShape(d.actions), formatShape(g.Actions()))
 	}
 	if err := checkSameOrder(d.names, g.Names()); err != nil {

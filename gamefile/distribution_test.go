@@ -77,6 +77,18 @@ func TestDistributionsAsTyped(t *testing.T) {
 	}
 }
 
+func TestWarmStartMayBeSmaller(t *testing.T) {
+	smaller := `{"format": "hindsight-distribution", "version": 1, "actions": [2, 1], "kind": "table", "probabilities": [0, 1]}`
+	for _, file := range []string{int8s("2, 1", 0, 1), smaller} {
+		d, err := ReadWarm(t.Context(), tempFile(t, "d", file), namedGame(t), Dialect{})
+		if err != nil || fmt.Sprint(d.Marginals()) != "[[0 1] [1]]" {
+			t.Errorf("%q: got %v, %v", file, d, err)
+		}
+		_, err = ReadDistribution(t.Context(), tempFile(t, "d", file), namedGame(t), Dialect{})
+		expectRefusal(t, file, err, "2x3")
+	}
+}
+
 var typedStarts = []string{
 	"0.25,0.75\n0,0.25,0.75\n",
 	"0,25;0,75;\r\n0;0,25;0,75\r\n",

@@ -59,7 +59,7 @@ func fuzzFormats(f *testing.F, formats ...string) {
 			}
 		}
 		in, _ = formatOf(t, file)
-		if d, err := readDistribution(in, small, Dialect{}); accepted(err) {
+		if d, err := readDistribution(in, small, Dialect{}, false); accepted(err) {
 			must(t, d.Marginals().Check(small.Actions()))
 		}
 		in, _ = formatOf(t, file)

@@ -31,74 +31,92 @@ func (o order) strides(shape []int) []int {
 	return strides
 }
 
-// A walk visits the elements of an array in some order, like an odometer.
+// A walk visits the elements of an array in some order, like an odometer. So
+// that short axes cost no more than long ones, the offsets of the fastest
+// wheels, and of the first steps of the next, are worked out once as a pattern.
 type walk struct {
-	wheels []wheel // the fastest first
-	offset int
+	wheels  []wheel // the fastest first, without those that are all in the pattern
+	pattern []int
+	perStep int // how much of the pattern one step of the first wheel covers
+	offset  int // where the wheels point
+
+	base    int
+	pending []int // the rest of the pattern that was last laid at base
 }
 
 type wheel struct{ size, stride, at int }
 
 // walk visits in order o an array that is laid out in the order stored.
 func (o order) walk(shape []int, stored order) *walk {
-	w, strides := &walk{wheels: []wheel{{size: 1, stride: 1}}}, stored.strides(shape)
+	wheels, strides := []wheel{{size: 1, stride: 1}}, stored.strides(shape)
 	for _, axis := range slices.Backward(o) {
-		next := wheel{size: shape[axis], stride: strides[axis]}
-		switch last := &w.wheels[len(w.wheels)-1]; {
-		case next.size == 1:
-		case next.stride == last.size*last.stride:
-			last.size *= next.size
-		case last.size == 1:
-			*last = next
-		default:
-			w.wheels = append(w.wheels, next)
+		if last := &wheels[len(wheels)-1]; strides[axis] == last.size*last.stride {
+			last.size *= shape[axis]
+		} else if shape[axis] > 1 {
+			wheels = append(wheels, wheel{size: shape[axis], stride: strides[axis]})
 		}
 	}
-	return w
+	const patternLength = 512
+	for w := (&walk{wheels: wheels, pattern: []int{0}}); ; w.wheels = w.wheels[1:] {
+		w.perStep = len(w.pattern)
+		steps := min(w.wheels[0].size, patternLength/w.perStep)
+		for i := range (steps - 1) * w.perStep {
+			w.pattern = append(w.pattern, w.pattern[i]+w.wheels[0].stride)
+		}
+		if steps < w.wheels[0].size || len(w.wheels) == 1 {
+			return w
+		}
+	}
 }
 
 // over visits a C-order array in order o.
 func (o order) over(shape []int) *walk { return o.walk(shape, ascending(0, len(shape))) }
 
-// straight reports whether the walk goes through memory from start to end.
-func (w *walk) straight() bool { return len(w.wheels) == 1 }
+// sameAs reports whether two orders run through an array alike.
+func (o order) sameAs(other order, shape []int) bool {
+	single := func(axis int) bool { return shape[axis] == 1 }
+	return slices.Equal(slices.DeleteFunc(slices.Clone(o), single), slices.DeleteFunc(slices.Clone(other), single))
+}
 
-// next returns a run of at most n evenly spaced elements, and moves past them.
-func (w *walk) next(n int) (offset, stride, length int) {
-	fastest := &w.wheels[0]
-	offset, stride, length = w.offset, fastest.stride, min(n, fastest.size-fastest.at)
-	fastest.at += length
-	w.offset += length * stride
-	for i := 0; i+1 < len(w.wheels) && w.wheels[i].at == w.wheels[i].size; i++ {
-		full, slower := &w.wheels[i], &w.wheels[i+1]
-		w.offset += slower.stride - full.size*full.stride
-		full.at = 0
-		slower.at++
+// next returns the places of at most n more elements, as offsets from base.
+func (w *walk) next(n int) (base int, offsets []int) {
+	if len(w.pending) == 0 {
+		first := &w.wheels[0]
+		steps := min(len(w.pattern)/w.perStep, first.size-first.at)
+		w.base, w.pending = w.offset, w.pattern[:steps*w.perStep]
+		first.at += steps
+		w.offset += steps * first.stride
+		for i := 0; i+1 < len(w.wheels) && w.wheels[i].at == w.wheels[i].size; i++ {
+			full, slower := &w.wheels[i], &w.wheels[i+1]
+			w.offset += slower.stride - full.size*full.stride
+			full.at = 0
+			slower.at++
+		}
 	}
-	return offset, stride, length
+	n = min(n, len(w.pending))
+	offsets, w.pending = w.pending[:n], w.pending[n:]
+	return w.base, offsets
 }
 
 // scatter stores chunk in the next elements of array.
 func (w *walk) scatter(array, chunk []float64) {
 	for len(chunk) > 0 {
-		offset, stride, length := w.next(len(chunk))
-		for _, x := range chunk[:length] {
-			array[offset] = x
-			offset += stride
+		base, offsets := w.next(len(chunk))
+		for i, offset := range offsets {
+			array[base+offset] = chunk[i]
 		}
-		chunk = chunk[length:]
+		chunk = chunk[len(offsets):]
 	}
 }
 
 // gather fills chunk from the next elements of array.
 func (w *walk) gather(chunk, array []float64) {
 	for len(chunk) > 0 {
-		offset, stride, length := w.next(len(chunk))
-		for i := range chunk[:length] {
-			chunk[i] = array[offset]
-			offset += stride
+		base, offsets := w.next(len(chunk))
+		for i, offset := range offsets {
+			chunk[i] = array[base+offset]
 		}
-		chunk = chunk[length:]
+		chunk = chunk[len(offsets):]
 	}
 }
 
@@ -119,30 +137,25 @@ func (o order) fill(array []float64, shape []int, read func(chunk []float64) err
 		length *= shape[inner]
 	}
 	arrival := slices.DeleteFunc(slices.Clone(o), func(axis int) bool { return axis < inner })
-	w := o.walk(shape, append(ascending(0, inner), arrival...))
+	blocked := append(ascending(0, inner), arrival...)
+	straight, w := o.sameAs(blocked, shape), o.walk(shape, blocked)
 	buffer := make([]float64, min(chunkLength, len(array)))
 	for chunk := range slices.Chunk(array, chunkLength) {
-		if !w.straight() {
+		if !straight {
 			chunk = buffer[:len(chunk)]
 		}
 		if err := read(chunk); err != nil {
 			return err
 		}
-		if !w.straight() {
+		if !straight {
 			w.scatter(array, chunk)
 		}
 	}
-	if shuffle := arrival.over(shape); !shuffle.straight() {
-		places, scratch := make([]int32, 0, length), make([]float64, length)
-		for len(places) < length {
-			offset, _, _ := shuffle.next(1)
-			places = append(places, int32(offset))
-		}
+	if !arrival.sameAs(ascending(inner, len(shape)), shape) {
+		scratch := make([]float64, length)
 		for block := range slices.Chunk(array, length) {
 			copy(scratch, block)
-			for i, place := range places {
-				block[place] = scratch[i]
-			}
+			arrival.over(shape).scatter(block, scratch)
 		}
 	}
 	return nil

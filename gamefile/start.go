@@ -40,7 +40,7 @@ func readStart(in *input, g game.Game, dialect Dialect) (game.Profile, error) {
 	case format == "csv" && !bytes.Contains(bytes.ToLower(top), []byte(probabilityColumn)):
 		return readRowStart(in, g, dialect)
 	}
-	d, err := readDistribution(in, g, dialect)
+	d, err := readDistribution(in, g, dialect, false)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,9 @@ func (d Dialect) Check() error {
 	return nil
 }
 
+// Mark returns the decimal mark, or 0 if it is left to be inferred.
+func (d Dialect) Mark() byte { return character(d.Decimal) }
+
 func character(name string) byte {
 	return map[string]byte{"comma": ',', "semicolon": ';', "tab": '\t', "space": ' ', "point": '.'}[name]
 }

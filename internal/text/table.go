@@ -73,7 +73,7 @@ func newTable(r io.Reader, dialect Dialect, ragged bool) (*Table, []sampled, err
 	if bytes.Count(t.unread()[:rows[0].next], []byte{0}) > rows[0].next/4 {
 		return nil, nil, fault.Input("the file is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
 	}
-	t.Mark, t.doubtPoints = character(dialect.Decimal), t.Separator() == ';'
+	t.Mark, t.doubtPoints = dialect.Mark(), t.Separator() == ';'
 	return t, rows, nil
 }
 
@@ -243,10 +243,18 @@ func (t *Table) CellError(column int, err error) error {
 // next call, or io.EOF.
 func (t *Table) Next() ([][]byte, error) {
 	cells, err := t.NextRagged()
-	if err == nil && len(cells) < t.Width() {
-		return nil, t.CellError(len(cells), errors.New("the row ends without this cell"))
+	if err != nil {
+		return nil, err
 	}
-	return cells, err
+	return cells, t.CheckWidth(cells)
+}
+
+// CheckWidth refuses a short row.
+func (t *Table) CheckWidth(cells [][]byte) error {
+	if len(cells) < t.Width() {
+		return t.CellError(len(cells), errors.New("the row ends without this cell"))
+	}
+	return nil
 }
 
 // NextRagged is Next for a caller who can make sense of a short row.
