@@ -15,10 +15,11 @@ const (
 	lopsided = "actions=1000x30x30"
 )
 
-// The numbers of payoffs of four and of five players with ten actions, from which the targets apply.
+// The numbers of payoffs at which the targets change.
 const (
-	mediumGame = 4e4
-	largeGame  = 5e5
+	tinyGame   = 1e3
+	mediumGame = 4e4 // four players with ten actions
+	largeGame  = 5e5 // five
 )
 
 // eachShape makes a case of each shape, named by the prefix and the shape.

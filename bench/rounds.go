@@ -78,7 +78,7 @@ func (s *session) fullRound(ctx context.Context, shape string, single bool) (row
 	row.Limit = s.readLimit(ctx, bytes).against(row.Seconds, from(mediumGame, g, 0.85))
 	target := 1.0
 	switch {
-	case payoffs < 1000: // the peers compile straight-line code for each tiny shape
+	case payoffs < tinyGame: // the peers compile straight-line code for each tiny shape
 		target = 0.5
 	case shape == even(4, 10):
 		target = 1.25

@@ -44,7 +44,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--shapes", nargs="+", default=["players=4,actions=10"])
     parser.add_argument("--dtypes", nargs="+", choices=DTYPES, default=DTYPES[:1])
     parser.add_argument("--runs", type=int, default=1)
-    parser.add_argument("--distinct", action="store_true", help="a different game for each run")
+    parser.add_argument(
+        "--distinct", action=argparse.BooleanOptionalAction, default=False, help="a different game for each run"
+    )
 
 
 def records(args: argparse.Namespace) -> Iterator[Record]:
