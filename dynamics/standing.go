@@ -23,8 +23,9 @@ type Standing struct {
 	Gap float64
 	// RelativeGap is the same, with each player's regret taken relative to their own payoff range.
 	RelativeGap float64
-	// Last is the profile played in the last round.
-	Last game.Profile
+	// Last is the profile played in the last round, and LastRelativeGap its distance from a Nash equilibrium.
+	Last            game.Profile
+	LastRelativeGap float64
 }
 
 // Standing reads a run's accounts. At least one round must have been played.
@@ -40,6 +41,8 @@ func (l *Loop) Standing(run int) Standing {
 		Gap:         math.Inf(-1),
 		RelativeGap: l.RelativeGap(run),
 		Last:        l.layout.Get(l.round.Strategies, run),
+
+		LastRelativeGap: l.LastRelativeGap(run),
 	}
 	totals, weight := l.answer(run)
 	for player := range players {
