@@ -80,6 +80,8 @@ Exit codes: 0 done, 1 failure, 2 bad input or usage, 3 target not met (the best 
 	s.sharedFlags(root)
 	root.AddCommand(
 		s.benchCommand(),
+		s.sweepCommand(),
+		s.mergeCommand(),
 		s.versionCommand(),
 	)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

@@ -1,0 +1,86 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hindsight/hindsight/internal/safefile"
+)
+
+var tableNames = []string{"results.csv", "results.parquet", "traces.csv", "traces.parquet"}
+
+// MergeOptions adjust [Folder.Merge].
+type MergeOptions struct {
+	// Partial writes the finished runs of an unfinished sweep.
+	Partial bool
+	// Threads is the most threads to use; 0 means [Cores].
+	Threads int
+}
+
+// Merge writes results.csv and results.parquet and, for a sweep with traces,
+// traces.csv and traces.parquet. If runs are missing it returns an [*IncompleteError].
+func (f *Folder) Merge(ctx context.Context, options MergeOptions) (summary *Summary, err error) {
+	if err := os.MkdirAll(f.path(journalsName), 0o777); err != nil {
+		return nil, err
+	}
+	lock, err := f.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	inPhase(ctx, "merge", func(ctx context.Context) { summary, err = f.merge(ctx, options) })
+	return summary, err
+}
+
+func (f *Folder) merge(ctx context.Context, options MergeOptions) (*Summary, error) {
+	x, err := f.readIndex(ctx, Shard{1, 1})
+	if err != nil {
+		return nil, err
+	}
+	defer x.close()
+	if err := f.missing(x); err != nil && !options.Partial {
+		return nil, err
+	}
+	f.removeDrafts()
+	tables := []table{{columns: f.resultColumns()}}
+	if f.Spec.Trace {
+		tables = append(tables, table{columns: traceColumns(), everyPoint: true})
+	}
+	writers, ctx := errgroup.WithContext(ctx)
+	writers.SetLimit(cmp.Or(options.Threads, Cores()))
+	walk := func(visit func(*Row) bool) error { return f.walk(ctx, x, visit) }
+	for i, t := range tables {
+		for j, format := range []func(io.Writer, []column) encoder{newCSV, newParquet} {
+			writers.Go(func() error {
+				return f.publish(tableNames[2*i+j], func(w io.Writer) error { return t.write(format(w, t.columns), walk) })
+			})
+		}
+	}
+	summary := &Summary{Arms: []Arm{}}
+	writers.Go(func() error { return walk(func(row *Row) bool { summary.add(row); return true }) })
+	if err := writers.Wait(); err != nil {
+		return nil, err
+	}
+	return summary, nil
+}
+
+// publish drafts a table among the journals, where what a killed merge leaves is safe to remove.
+func (f *Folder) publish(name string, fill func(io.Writer) error) error {
+	draft := f.path(journalsName, name)
+	if err := safefile.Write(draft, fill); err != nil {
+		return err
+	}
+	return os.Rename(draft, f.path(name))
+}
+
+func (f *Folder) removeDrafts() {
+	drafts, _ := fs.Glob(os.DirFS(f.path(journalsName)), ".hindsight-*.tmp")
+	for _, draft := range drafts {
+		_ = os.Remove(f.path(journalsName, draft))
+	}
+}
