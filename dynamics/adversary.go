@@ -5,12 +5,12 @@ import (
 	"errors"
 	"io"
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/internal/fault"
+	"github.com/hindsight/hindsight/internal/seeded"
 )
 
 // An Adversary fills in a round's losses, and returns io.EOF when it has no
@@ -59,7 +59,7 @@ func punish(uint64) Adversary {
 }
 
 func stochastic(seed uint64) Adversary {
-	random := rand.New(rand.NewPCG(seed, adversaryStream))
+	random := seeded.New(seed, adversaryStream)
 	return func(losses, _ []float64) error {
 		for coins := range slices.Chunk(losses, 64) {
 			tosses := random.Uint64()
@@ -67,7 +67,7 @@ func stochastic(seed uint64) Adversary {
 				coins[a] = float64(int(tosses >> a & 1))
 			}
 		}
-		if random.Float64() < 0.2 {
+		if random.Uniform() < 0.2 {
 			losses[len(losses)-1] = 0
 		}
 		return nil

@@ -2,11 +2,11 @@ package dynamics
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/fault"
+	"github.com/hindsight/hindsight/internal/seeded"
 	"github.com/hindsight/hindsight/kernel"
 	"github.com/hindsight/hindsight/learners"
 	"github.com/hindsight/hindsight/tensor"
@@ -25,7 +25,7 @@ type Stream struct {
 	odds   []float64
 	bandit bool
 	action int
-	random *rand.PCG
+	random seeded.Stream
 
 	// scale is of the losses allowed. If the range is open, widest is the widest that a round has had.
 	scale  game.Scale
@@ -50,7 +50,7 @@ func NewStream(config StreamConfig) (*Stream, error) {
 	s := &Stream{
 		config: config, layout: layout, regrets: layout.New(),
 		round:  learners.Round{Strategies: layout.New(), Rewards: layout.New(), Regrets: layout.New()},
-		random: rand.NewPCG(config.Seed, drawStream),
+		random: seeded.New(config.Seed, drawStream),
 		scale:  tensor.NewScale(0, 1),
 	}
 	if config.Min != config.Max {
@@ -71,7 +71,7 @@ const (
 	// openLimit bounds the losses of an open range, so that no step times their sum overflows.
 	openLimit = 1e100
 	// One seed serves the draws and the adversary, in streams of their own.
-	drawStream, adversaryStream = 0x9e3779b97f4a7c15, 0xd1b54a32d192ed03
+	drawStream, adversaryStream = 1, 2
 )
 
 func (s *Stream) propose() {
@@ -79,7 +79,7 @@ func (s *Stream) propose() {
 	if s.bandit {
 		s.action = slices.Index(s.round.Strategies, 1)
 	} else {
-		s.action = learners.Draw(s.random, s.Strategy(), 1)
+		s.action = learners.Draw(s.random.Uniform(), s.Strategy(), 1)
 	}
 }
 

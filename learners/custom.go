@@ -42,10 +42,11 @@ func newCustom(s Setup, seat func(Seat) Update) Learner {
 	c := &custom{layout: s.Layout, next: s.Layout.New(), x: make([]float64, s.Layout.Len()), rewards: make([]float64, s.Layout.Len())}
 	for player, m := range s.Layout.Sizes() {
 		for lane := range s.Layout.Lanes() {
+			random := s.random(player, lane)
 			c.updates = append(c.updates, seat(Seat{
 				Player: s.First + player, Players: s.Players, Actions: m, Rounds: s.Rounds,
 				Best: s.Best(player, lane), Span: s.Span(player, lane), Eta: s.Eta(player, lane),
-				Seed: s.seedOf(player, lane),
+				Seed: random.Uint64(),
 			}))
 		}
 	}

@@ -2,7 +2,8 @@ package learners
 
 import (
 	"math"
-	"math/rand/v2"
+
+	"github.com/hindsight/hindsight/internal/seeded"
 )
 
 // A Bandit is a learner that proposes one action, drawn at random, and looks at that action's reward alone.
@@ -24,7 +25,7 @@ type exp3 struct {
 // An arm is one player's draw in one run.
 type arm struct {
 	player, lane int
-	random       rand.PCG
+	random       seeded.Stream
 	drawn        int // its index in the layout
 	best         float64
 	// exp3-ix adds constant + shrinking / sqrt(t) to the probability.
@@ -53,7 +54,7 @@ func newBandit(s Setup) *exp3 {
 	b.arms = make([]arm, 0, len(s.Layout.Sizes())*s.Layout.Lanes())
 	for player := range s.Layout.Sizes() {
 		for lane := range s.Layout.Lanes() {
-			b.arms = append(b.arms, arm{player: player, lane: lane, random: *rand.NewPCG(s.seedOf(player, lane), s.Seed(lane)), best: s.Best(player, lane)})
+			b.arms = append(b.arms, arm{player: player, lane: lane, random: s.random(player, lane), best: s.Best(player, lane)})
 		}
 	}
 	return b
@@ -66,7 +67,7 @@ func (b *exp3) Propose(x []float64) Move {
 	clear(x)
 	for i := range b.arms {
 		a := &b.arms[i]
-		action := Draw(&a.random, b.layout.Segment(b.odds, a.player)[a.lane:], b.layout.Lanes())
+		action := Draw(a.random.Uniform(), b.layout.Segment(b.odds, a.player)[a.lane:], b.layout.Lanes())
 		a.drawn = b.layout.Index(a.player, action, a.lane)
 		x[a.drawn] = 1
 	}
@@ -83,10 +84,10 @@ func (b *exp3) Observe(round *Round) []float64 {
 	return b.advance()
 }
 
-// Draw picks an action from a strategy whose probabilities are stride apart. It never picks one of probability 0.
-func Draw(random *rand.PCG, strategy []float64, stride int) int {
-	left := float64(random.Uint64()>>11) * 0x1p-53
-	action := 0
+// Draw turns a uniform draw from [0, 1) into an action of a strategy whose
+// probabilities are stride apart. It never picks one of probability 0.
+func Draw(uniform float64, strategy []float64, stride int) int {
+	left, action := uniform, 0
 	for at := 0; at < len(strategy); at += stride {
 		if left -= strategy[at]; left < 0 {
 			return action

@@ -7,8 +7,7 @@
 package learners
 
 import (
-	"math/rand/v2"
-
+	"github.com/hindsight/hindsight/internal/seeded"
 	"github.com/hindsight/hindsight/kernel"
 )
 
@@ -76,9 +75,11 @@ func (s Setup) spread(value func(player, lane int) float64) []float64 {
 
 func (s Setup) perSpan(player, lane int) float64 { return 1 / s.Span(player, lane) }
 
-// seedOf is a seed for one player of one run.
-func (s Setup) seedOf(player, lane int) uint64 {
-	return rand.NewPCG(s.Seed(lane), uint64(s.First+player)).Uint64()
+// drawStreams sets the players' draws apart from whatever else their seed makes, such as a game or a start.
+const drawStreams = 0xd7a3 << 48
+
+func (s Setup) random(player, lane int) seeded.Stream {
+	return seeded.New(s.Seed(lane), drawStreams+uint64(s.First+player))
 }
 
 // gather copies one player's vector in one lane out of a.
