@@ -11,7 +11,7 @@ const (
 
 // Clairvoyant is the ideal that cmwu approximates. It plays rounds of weight 0
 // until it has found x = softmax(eta (R + r(x))), and gives that round weight 1.
-// It is sure to find one for steps below 2 / ((n-1) V), and often does above.
+// It is sure to find one for steps below 1 / ((n-1) V), and often does above.
 func Clairvoyant() Rule {
 	return Rule{Name: "clairvoyant", New: newExact, Proof: exactBound, Stepped: true, Coupled: true}
 }

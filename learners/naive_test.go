@@ -212,6 +212,9 @@ func (n *naive) greedy() {
 		if t > 1 {
 			// Bisect on the sign of the derivative of |[R + w r]+|^2 / (W + w)^2.
 			lo, hi := weight/(2*(t-1)), 1e6*weight
+			if weight > 1e100 {
+				hi = weight / (t - 1)
+			}
 			for range 100 {
 				w = math.Sqrt(lo * hi)
 				derivative := 0.0

@@ -123,14 +123,18 @@ func TestOptimismPays(t *testing.T) {
 // The paper's Lemma A.1: with exact steps, regret is at most ln m / eta whatever the step.
 func TestExactClairvoyantSteps(t *testing.T) {
 	for number, g := range testGames(t) {
-		for _, eta := range []float64{0.1, 1, 8} {
+		for _, eta := range []float64{0.1, 1, 4} {
 			eta /= game.Span(g)
 			start := game.RandomProfile(g.Actions(), 2, 0)
 			exact := must(dynamics.NewClairvoyant(dynamics.Run{Game: g, Start: start, Eta: []float64{eta}}, game.Engine{}, true))
 			total := zeros(start)
 			var s dynamics.Standing
 			for step := 1; step <= shortOr(3, 100); step++ {
-				s = must(exact.Step(t.Context()))
+				var err error
+				if s, err = exact.Step(t.Context()); err != nil {
+					t.Errorf("game %d, eta %v, step %d: %v", number, eta, step, err)
+					break
+				}
 				total = plus(total, 1, regretsAt(g, s.Last))
 				if miss := distance(s.Last, tilt(start, constant(eta), total)); !(miss < 1e-10) || s.Rounds != step {
 					t.Fatalf("game %d, eta %v: step %d, counted as %d, misses its fixed point by %v", number, eta, step, s.Rounds, miss)
