@@ -1,8 +1,8 @@
 package equilibrium
 
 import (
+	"cmp"
 	"errors"
-	"math"
 
 	"github.com/hindsight/hindsight/equilibrium/internal/exact"
 	"github.com/hindsight/hindsight/equilibrium/internal/lp"
@@ -42,13 +42,10 @@ func (p *program) run(s *search, budget float64) {
 		}
 		p.problem = exact.New(p.game, concept, s.Engine.Set())
 	}
-	if !math.IsInf(budget, 0) {
-		const workPerCube = 30 // of the number of profiles in the answer
-		p.problem.LimitSupport(int(math.Cbrt(budget / workPerCube)))
-	}
+	p.problem.LimitWork(budget)
 	s.report(programName, s.rounds == 0)
 	answer, err := p.problem.Any(s.ctx)
-	if errors.Is(err, lp.ErrTooLarge) {
+	if errors.Is(err, lp.ErrSlow) || errors.Is(err, lp.ErrTooLarge) {
 		return
 	}
 	d := distributionOf(p.game, answer)
@@ -86,11 +83,16 @@ func (s *search) selectExactly() {
 		return
 	}
 	problem, method := exact.New(g, exact.Concept(s.Concept), s.Engine.Set()), programName
+	if s.Select != Welfare {
+		method = "maximum " + s.Select.String()
+	}
 	s.report(method, true)
 	var answer exact.Answer
 	switch objective := (exact.Objective{Weights: s.Weights, Tensor: s.Objective}); {
-	case s.Select != Welfare:
-		err = fault.Input("selection by %v is not available", s.Select)
+	case s.Select == Entropy:
+		answer, err = problem.MaxEntropy(s.ctx, s.Slack, cmp.Or(s.Eps, DefaultEps))
+	case s.Select == Gini:
+		answer, err = problem.MaxGini(s.ctx, s.Slack, cmp.Or(s.Eps, DefaultEps))
 	case s.Minimize:
 		answer, err = problem.Minimize(s.ctx, objective)
 	default:

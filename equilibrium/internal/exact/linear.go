@@ -121,11 +121,43 @@ func (p *Problem) optimize(ctx context.Context, o Objective, sign float64) (Answ
 	return answer, err
 }
 
+// LimitWork makes the linear program give [lp.ErrSlow] after about as long as
+// it takes to read so many payoffs. Raise the limit and ask again to go on from there.
+func (p *Problem) LimitWork(payoffs float64) { p.budget = payoffs }
+
+// maximize starts with the simplex method, which wins while the support is
+// small, and turns to the interior-point method before it has lost much.
 func (p *Problem) maximize(ctx context.Context) (lp.Solution, error) {
 	if p.simplex == nil {
 		p.simplex = p.holdIfSmall(lp.NewMaximizer(p.kernels, &p.incentives))
 	}
+	barrier := p.budget >= p.barrierWork() && p.barrierFits()
+	if p.simplex.MaxWork = p.budget; barrier {
+		p.simplex.MaxWork = p.simplexWork()
+	}
+	solution, err := p.simplex.Solve(ctx)
+	if !barrier || err == nil || ctx.Err() != nil {
+		return solution, err
+	}
+	if solution, err = p.maximizeInside(ctx, solution); err == nil || ctx.Err() != nil {
+		return solution, err
+	}
+	p.simplex.MaxWork = p.budget
 	return p.simplex.Solve(ctx)
+}
+
+// simplexWork is how many cells of the tableau to update before trying the interior-point method.
+func (p *Problem) simplexWork() float64 {
+	if p.concept == CCE {
+		return 1e9 + 100*p.passWork()
+	}
+	return 3e6 + 8*p.passWork()
+}
+
+// barrierWork is roughly what the interior-point method costs, in the same units.
+func (p *Problem) barrierWork() float64 {
+	core := min(p.rowCount(), float64(p.profiles)) / 2
+	return 200*p.passWork() + core*core*core
 }
 
 // SmallestGap finds the distribution of least relative gap, which is its

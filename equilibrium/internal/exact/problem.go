@@ -42,11 +42,12 @@ type Problem struct {
 	incentives
 	game    *game.Dense
 	simplex *lp.Solver
+	budget float64
 }
 
 // New prepares to find equilibria of g.
 func New(g *game.Dense, concept Concept, kernels *kernel.Set) *Problem {
-	p := &Problem{game: g}
+	p := &Problem{game: g, budget: math.Inf(1)}
 	p.kernels, p.concept, p.profiles = kernels, concept, g.Profiles()
 	p.players = make([]player, len(g.Actions()))
 	stride, widest := g.Profiles(), 1

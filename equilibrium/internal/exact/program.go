@@ -88,9 +88,9 @@ func (m *incentives) PriceColumns(best *lp.Shortlist, rows []int, y []float64) {
 }
 
 type workspace struct {
-	keys          []int
-	short, scores []float64
-	prices        []prices
+	keys                []int
+	short, scores, unit []float64
+	prices              []prices
 }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

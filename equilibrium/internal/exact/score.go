@@ -95,9 +95,7 @@ func (m *incentives) setDeviation(p *player, q *prices) {
 	}
 	if q.subtract.matrix == nil {
 		q.subtract.reset(p.actions, 1, p.stride)
-		for a := range p.actions {
-			q.subtract.matrix[a] = -1
-		}
+		fill(q.subtract.matrix, -1)
 	}
 }
 
@@ -115,10 +113,7 @@ func (m *incentives) addSlices(dst []float64, dstStep int, factor float64, src [
 // score sets dst to the scores of the block that begins at the profile first.
 func (m *incentives) score(dst []float64, first int) {
 	k, n := m.kernels, len(dst)
-	dst[0] = m.objective.base
-	for filled := 1; filled < n; filled *= 2 {
-		copy(dst[filled:], dst[:filled])
-	}
+	fill(dst, m.objective.base)
 	if m.objective.tensor != nil {
 		k.AddScaled(dst, dst, m.objective.factor, m.objective.tensor[first:][:n])
 	}

@@ -9,6 +9,7 @@ package lp
 
 import (
 	"errors"
+	"math"
 
 	"github.com/hindsight/hindsight/kernel"
 )
@@ -29,8 +30,8 @@ type Program interface {
 type Solution struct {
 	Columns []int     // in increasing order
 	Weights []float64 // positive, and summing to 1
-	Largest float64   // the largest entry of A x
-	Value   float64   // c·x, or for a minimax Largest
+	Excess  float64   // in a maximisation, the largest entry of A x if that is positive
+	Value   float64   // c·x, or for a minimax the largest entry of A x
 	Bound   float64   // no mixture that is allowed has a better value
 
 	// Bound is the largest entry of c - y A for this y, or for a minimax the least of y A.
@@ -38,18 +39,19 @@ type Solution struct {
 	Duals []float64
 }
 
-// A solution is accepted when it passes no constraint by more than MaxExcess,
-// and its value is within MaxDualityGap of the bound.
-const (
-	MaxExcess     = 1e-10
-	MaxDualityGap = 1e-8
-)
+// Optimal reports whether the solution is feasible and meets its bound, up to rounding.
+func (s *Solution) Optimal() bool {
+	return s.Excess <= 1e-10 && math.Abs(s.Bound-s.Value) <= 1e-8
+}
 
 var (
 	// ErrInexact says that rounding kept a solution from passing its check.
 	ErrInexact = errors.New("the linear program is too ill-conditioned to solve exactly")
 	// ErrTooLarge says that a solution needs more columns than the solver may hold.
 	ErrTooLarge = errors.New("the linear program is too large to solve exactly")
+
+	// ErrSlow says that [Solver.MaxWork] has been spent.
+	ErrSlow = errors.New("the simplex method has used up its work")
 
 	errDrift   = errors.New("the tableau has drifted")
 	errStopped = errors.New("stopped")

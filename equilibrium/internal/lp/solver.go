@@ -14,8 +14,8 @@ import (
 // It keeps its basis, so after the program gains columns or changes its
 // objective, the next solve starts from the last answer.
 type Solver struct {
-	// MaxSupport, if positive, is the most columns that a basis may have before Solve gives [ErrTooLarge].
-	MaxSupport int
+	// MaxWork, if positive, is about the most tableau cells that a solve updates before it gives [ErrSlow].
+	MaxWork float64
 
 	master
 	shortlist   Shortlist
@@ -75,7 +75,7 @@ func (s *Solver) start(rows, columns []int) {
 }
 
 // Solve returns the optimum of a program with at least one column. With an
-// error, be it the context's, [ErrTooLarge] or [ErrInexact], the solution is
+// error, be it the context's, [ErrSlow], [ErrTooLarge] or [ErrInexact], the solution is
 // the best that was found, and its figures are still true.
 func (s *Solver) Solve(ctx context.Context) (Solution, error) {
 	s.prepare()
@@ -83,7 +83,7 @@ func (s *Solver) Solve(ctx context.Context) (Solution, error) {
 		err := s.generate(ctx.Done())
 		if err == nil {
 			solution := s.solution(&s.x)
-			if s.Accepts(&solution) {
+			if solution.Optimal() {
 				return solution, nil
 			}
 			err = errDrift
@@ -104,14 +104,9 @@ func (s *Solver) Solve(ctx context.Context) (Solution, error) {
 	}
 }
 
-// Accepts reports whether a solution is feasible and optimal, up to the tolerances.
-func (s *Solver) Accepts(solution *Solution) bool {
-	return math.Abs(solution.Bound-solution.Value) <= MaxDualityGap && (s.minimax() || solution.Largest <= MaxExcess)
-}
-
 func (s *Solver) prepare() {
 	warm := s.rounds > 0
-	s.rounds, s.pricedAt, s.latest.indices = 0, -1, s.latest.indices[:0]
+	s.rounds, s.work, s.pricedAt, s.latest.indices = 0, 0, -1, s.latest.indices[:0]
 	if !s.whole && !s.minimax() {
 		s.give = firstGive
 	}
@@ -158,7 +153,10 @@ func (s *Solver) grow(done <-chan struct{}) (bool, error) {
 	keep := batch + s.rounds/4
 	if !s.whole {
 		side := float64(max(len(s.basic), len(s.nonbasic)) + batch)
-		if s.MaxSupport > 0 && support > s.MaxSupport || !memory.Fits(8*3*side*side) {
+		if s.MaxWork > 0 && s.work > s.MaxWork {
+			return false, ErrSlow
+		}
+		if !memory.Fits(8 * 3 * side * side) {
 			return false, ErrTooLarge
 		}
 		if closed(done) {
@@ -237,15 +235,17 @@ func (s *Solver) solution(x *sparse) Solution {
 	}
 	s.shortlist.reset(1, math.Inf(1))
 	s.program.PriceRows(&s.shortlist, solution.Columns, solution.Weights)
-	solution.Largest = s.shortlist.top
+	largest := s.shortlist.top
 	switch {
 	case support == 0:
-		solution.Largest, solution.Value = math.Inf(1), math.Inf(1)
+		solution.Excess = math.Inf(1)
 	case s.minimax() && s.y.sum > 0:
 		s.kernels.Scale(solution.Duals, 1/s.y.sum, solution.Duals)
-		solution.Value, solution.Bound = solution.Largest, -s.top/s.y.sum
+		solution.Value, solution.Bound = largest, -s.top/s.y.sum
 	case s.minimax():
-		solution.Value, solution.Bound = solution.Largest, -1
+		solution.Value, solution.Bound = largest, -1
+	default:
+		solution.Excess = max(largest, 0)
 	}
 	return solution
 }

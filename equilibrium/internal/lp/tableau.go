@@ -38,6 +38,7 @@ type tableau struct {
 	basic, nonbasic []variable // both begin with border unused entries
 	lengths         []float64  // squared lengths of the columns
 	pivots          int
+	work            float64 // cells updated
 	noise           uint64
 }
 
@@ -92,6 +93,7 @@ func (t *tableau) pivot(p, q int) {
 	source[q] = inverse
 	t.basic[p], t.nonbasic[q] = t.nonbasic[q], t.basic[p]
 	t.pivots++
+	t.work += float64(len(t.basic) * len(t.nonbasic))
 }
 
 // line is a row or a column of the tableau, without the border.
