@@ -11,11 +11,12 @@ import (
 	"github.com/hindsight/hindsight/internal/text"
 )
 
-// holdsPairs looks at the second column too, as a long table may end in a decimal comma.
+// holdsPairs is not misled by a long table, which may have a pair as a name, or
+// a decimal comma in its last column.
 func (s *sheet) holdsPairs() bool {
 	return slices.ContainsFunc(s.Sample(), func(row [][]byte) bool {
 		last := len(row) - 1
-		return isPair(row[last]) && isPair(row[min(1, last)])
+		return isPair(row[min(1, last)]) && (isPair(row[last]) || !text.IsValue(row[last]))
 	})
 }
 
@@ -136,4 +137,3 @@ func readPair(cell []byte, numerals *text.Numerals) (a, b float64, err error) {
 	b, err = numerals.Number(second)
 	return a, b, err
 }
-

@@ -104,6 +104,7 @@ func (t *tally) readMatrix() (err error) {
 	if t.Width()-labels != shape[1] {
 		return wrongShape
 	}
+	t.ExpectNumbers(ascending(labels, t.Width()))
 	columns := ascending(0, shape[1])
 	for i := 0; t.Header != nil && i < len(columns); i++ {
 		if columns[i], err = t.strategies[1].find([]byte(t.Header[labels+i]), false); err != nil {

@@ -127,7 +127,7 @@ func (in *input) format(options Options) (string, error) {
 	}
 	start := text.Start(in.Reader)
 	for magic, name := range map[string]string{
-		"EFG ": "an extensive-form game (.efg)", "#AGG": "an action-graph game (.agg)",
+		"EFG": "an extensive-form game (.efg)", "#AGG": "an action-graph game (.agg)",
 		"#BAGG": "a Bayesian action-graph game (.bagg)", "<?xml": "XML, such as a Gambit workbook (.gbt)", "<gambit": "a Gambit workbook (.gbt)",
 	} {
 		if bytes.HasPrefix(start, []byte(magic)) {

@@ -20,6 +20,7 @@ func (s *sheet) readMatrices() error {
 		}
 		columns = columns[1:]
 	}
+	s.ExpectNumbers(columns)
 	s.payoffs, s.names.Actions = make([][]float64, 1), make([][]string, 2)
 	labels, row := make([][]byte, columns[0]), make([]float64, len(columns))
 	var err error

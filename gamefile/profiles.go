@@ -27,6 +27,7 @@ func newProfileRows(t *text.Table, strategies []strategyList, strategyColumns, v
 		profile: make([]int, len(strategies)), values: make([]float64, len(valueColumns)),
 		table: t, strategies: strategies, strategyColumns: strategyColumns, valueColumns: valueColumns,
 	}
+	t.ExpectNumbers(valueColumns)
 	if slices.Equal(valueColumns, ascending(valueColumns[0], t.Width())) {
 		r.labels = make([][]byte, valueColumns[0])
 	}

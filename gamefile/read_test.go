@@ -82,6 +82,9 @@ var (
 		{file: "U,\"4;0\",\"1;1\",\"0;7\"\nD,\"5;2\",\"2;6\",\"3;3\"\n", want: uneven},
 		{file: "4,0;1,1;0,7\n5,2;2,6;3,3\n", options: Options{Layout: "bimatrix"}, want: uneven},
 		{file: ";L;R\nU;(1,5; −2);3,25 4\n", want: "1x2 [1.5 3.25] [-2 4]"},
+		{file: "   L      C      R\nU (4, 0) (1, 1) (0, 7)\nD (5, 2) (2, 6) (3, 3)\n", want: uneven},
+		{file: "4,0 1,1 0,7\n5,2 2,6 3,3\n", options: Options{Layout: "bimatrix"}, want: uneven},
+		{file: "a,b,u,v\n\"1,2\",\"0,3\",1,2\n\"2,1\",\"0,3\",1.234,4\n", want: "2x1 [1 1.234] [2 4]"},
 		{file: "4,5;1,25\n", options: zeroSum, want: "1x2 [4.5 1.25] [-4.5 -1.25]"},
 		{file: ",C,D\nC,3,0\nD,5,1\n", options: Options{Layout: "symmetric"}, want: "2x2 [3 0 5 1] [3 5 0 1]"},
 		{file: "0.5 25%\n0.75 0.5\n", options: Options{Layout: "win-rate"}, want: "2x2 [0.5 0.25 0.75 0.5] [0.5 0.75 0.25 0.5]"},
@@ -168,7 +171,7 @@ var refused = []example{
 	{file: jsonStart + `"payoffs": [[[1, 2], [3]]]}`, want: "has 1 elements"},
 	{file: jsonStart + `"payoffs": [[1, null]]}`, want: `"null" is not a number`},
 	{file: jsonStart + `"payoffs": ` + strings.Repeat("[", 100), want: "nested deeper"},
-	{file: "1", options: Options{Layout: "firts"}, want: "--layout is one of"},
+	{file: "1", options: Options{Layout: "middle"}, want: "--layout is one of"},
 }
 
 func expectRefusal(t *testing.T, file string, err error, want string) {
@@ -200,7 +203,7 @@ func TestOpen(t *testing.T) {
 			t.Errorf("%s: got %s", arg, got)
 		}
 	}
-	for arg, want := range map[string]string{"trafic": "no file, named game or generator", "missing.nfg": "missing.nfg: ", ".": ".: "} {
+	for arg, want := range map[string]string{"junction": "no file, named game or generator", "missing.nfg": "missing.nfg: ", ".": ".: "} {
 		_, err := Open(t.Context(), arg, Options{})
 		expectRefusal(t, arg, err, want)
 	}

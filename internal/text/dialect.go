@@ -112,7 +112,25 @@ func inferSeparator(data []byte, atEnd, ragged bool) byte {
 			best, bestCount, bestQuotes = separator, count, quotes
 		}
 	}
+	if best == ',' && commasAreInsideCells(data, atEnd) {
+		return ' '
+	}
 	return best
+}
+
+// commasAreInsideCells recognises rows such as 3,2 0,0 and Up (3,2) (0,0).
+func commasAreInsideCells(data []byte, atEnd bool) bool {
+	rows, _ := sample(data, ' ', atEnd)
+	if len(rows) == 0 {
+		return false
+	}
+	cells := rows[len(rows)-1].cells
+	if !IsValue(cells[0]) && !bytes.Contains(cells[0], []byte{','}) {
+		cells = cells[1:]
+	}
+	return len(cells) > 1 && !slices.ContainsFunc(cells, func(cell []byte) bool {
+		return !IsValue(cell) || bytes.Count(cell, []byte{','}) != 1 || cell[0] == ',' || cell[len(cell)-1] == ','
+	})
 }
 
 // namesColumns reports whether row is a header, given the row below it.

@@ -25,10 +25,16 @@ func NewMatrix(r io.Reader, dialect Dialect) (*Matrix, error) {
 	if dialect.Header == "" && meantAsNumber(t.sample[0][0]) && slices.ContainsFunc(t.Header, fractional) {
 		return nil, t.Errorf("the first cell is empty; if this row names the columns, say --header yes")
 	}
+	m := &Matrix{table: t}
 	if t.Labelled() || t.countsRows() {
-		return &Matrix{t, 1}, nil
+		m.labels = 1
 	}
-	return &Matrix{t, 0}, nil
+	columns := make([]int, m.Width())
+	for i := range columns {
+		columns[i] = m.labels + i
+	}
+	t.ExpectNumbers(columns)
+	return m, nil
 }
 
 // countsRows reports whether the first column has a name such as "round", and rises.
@@ -39,7 +45,7 @@ func (t *Table) countsRows() bool {
 	}
 	previous := math.Inf(-1)
 	for _, row := range t.sample {
-		x, err := t.Number(row[0])
+		x, err := new(Numerals).Number(row[0])
 		if err != nil || x <= previous {
 			return false
 		}
@@ -89,4 +95,3 @@ func (t *Table) RefuseTotal(label []byte) error {
 	}
 	return nil
 }
-

@@ -57,6 +57,9 @@ func (s *Scanner) Unexpected(want string) error {
 	if s.Peek() == End {
 		return s.Errorf("expected %s, but the file ends", want)
 	}
+	if s.Peek() == '"' {
+		return s.Errorf("expected %s, found text in quotes", want)
+	}
 	found := s.Word()
 	if len(found) == 0 {
 		found = s.unread()[:1]

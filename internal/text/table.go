@@ -44,18 +44,12 @@ func NewTable(r io.Reader, dialect Dialect) (*Table, error) {
 // the separator and decimal mark, but no titles, header or columns.
 func NewRagged(r io.Reader, dialect Dialect) (*Table, error) {
 	t, rows, err := newTable(r, dialect, true)
-	if err == nil {
-		t.learnMark(rows)
-	}
-	return t, err
-}
-
-func (t *Table) learnMark(rows []sampled) {
 	for _, row := range rows {
-		for _, cell := range slices.Backward(row.cells) { // names, which may look like numbers, come first
+		for _, cell := range slices.Backward(row.cells) { // a name, which may look like a number, comes first
 			t.learn(cell)
 		}
 	}
+	return t, err
 }
 
 func newTable(r io.Reader, dialect Dialect, ragged bool) (*Table, []sampled, error) {
@@ -135,7 +129,6 @@ func (t *Table) findTop(rows []sampled, header string) error {
 	for _, row := range rows {
 		t.sample = append(t.sample, t.pick(row.cells))
 	}
-	t.learnMark(rows)
 	t.rowBytes = (rows[len(rows)-1].next - rows[0].offset) / len(rows)
 	t.pos += rows[0].offset
 	t.nextLine += rows[0].line
@@ -211,6 +204,16 @@ func (t *Table) Separator() byte { return t.row.separator }
 // Sample returns the first few rows below the header, short ones filled with
 // empty cells. It is for looking at before any row is read.
 func (t *Table) Sample() [][][]byte { return t.sample }
+
+// ExpectNumbers says which columns hold numbers rather than names, so that the
+// sample can show their decimal mark. Call it before any row is read.
+func (t *Table) ExpectNumbers(columns []int) {
+	for _, row := range t.sample {
+		for _, column := range columns {
+			t.learn(row[column])
+		}
+	}
+}
 
 // Labelled reports whether the first column labels the rows: its name is empty,
 // or it holds text or dates.
