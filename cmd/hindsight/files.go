@@ -47,7 +47,7 @@ func checkOutputs(cmd *cobra.Command, args []string) (err error) {
 			return
 		}
 		outputs = append(outputs, path)
-		if len(extensions) > 0 && !slices.ContainsFunc(extensions, func(e string) bool { return hasExtension(path, e) }) {
+		if len(extensions) > 0 && !hasExtension(path, extensions) {
 			err = fault.Input("--%s %s: the name must end in %s", flag.Name, path, alternatives(extensions))
 		}
 	})
@@ -68,8 +68,18 @@ func checkOutputs(cmd *cobra.Command, args []string) (err error) {
 	return nil
 }
 
-func hasExtension(path, extension string) bool {
-	return strings.HasSuffix(strings.ToLower(path), extension)
+func hasExtension(path string, extensions []string) bool {
+	return slices.ContainsFunc(extensions, func(e string) bool { return strings.HasSuffix(strings.ToLower(path), e) })
+}
+
+// extensionsOf lists the endings of files in these formats, plain and then compressed.
+func extensionsOf(formats []string) (extensions []string) {
+	for _, compression := range []string{"", ".gz"} {
+		for _, format := range formats {
+			extensions = append(extensions, "."+format+compression)
+		}
+	}
+	return extensions
 }
 
 // place is the same for the usual spellings of one path, whether or not the file exists.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -80,4 +81,52 @@ func arguments(names ...string) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// A gap is a flag's positive, finite number.
+type gap float64
+
+func (g *gap) String() string { return number(float64(*g)) }
+func (g *gap) Type() string   { return "gap" }
+
+func (g *gap) Set(s string) error {
+	x, err := strconv.ParseFloat(s, 64)
+	if err != nil || !(x > 0) || math.IsInf(x, 0) {
+		return errors.New("want a positive number, such as 1e-6")
+	}
+	*g = gap(x)
+	return nil
+}
+
+// gapFlag adds --eps.
+func gapFlag(cmd *cobra.Command, eps *float64, usage string) {
+	cmd.Flags().Var((*gap)(eps), "eps", usage)
+}
+
+// timeoutFlag adds --timeout, which takes a bare number for seconds.
+func timeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
+	cmd.Flags().Func("timeout", "stop after this `time`, such as 30s or 2h, with the answer so far", func(s string) (err error) {
+		if seconds, err := strconv.ParseFloat(s, 64); err == nil {
+			s = strconv.FormatFloat(seconds, 'f', -1, 64) + "s"
+		}
+		if *timeout, err = time.ParseDuration(s); err != nil || *timeout <= 0 {
+			return errors.New("want a positive time, such as 30s or 2h")
+		}
+		return nil
+	})
+}
+
+// numbersFlag adds a list of numbers with commas between.
+func numbersFlag(cmd *cobra.Command, numbers *[]float64, name, usage string) {
+	cmd.Flags().Func(name, usage, func(s string) error {
+		*numbers = nil
+		for field := range strings.SplitSeq(s, ",") {
+			x, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
+			if err != nil {
+				return errors.New("want numbers with commas between, such as 0.5 or 0.5,2")
+			}
+			*numbers = append(*numbers, x)
+		}
+		return nil
+	})
 }

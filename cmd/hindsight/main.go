@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -44,7 +43,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(s.out)
 	root.SetErr(stderr)
-	err := survive(func() error { return root.ExecuteContext(ctx) })
+	err := fault.Survive(func() error { return root.ExecuteContext(ctx) })
 	if err != nil && !s.started {
 		err = fault.Input("%w", err) // whatever cobra refuses is a matter of usage
 	}
@@ -82,8 +81,17 @@ Exit codes: 0 done, 1 failure, 2 bad input or usage, 3 target not met (the best 
 		s.benchCommand(),
 		s.sweepCommand(),
 		s.mergeCommand(),
+		s.solveCommand(),
+		s.learnCommand(),
+		s.verifyCommand(),
+		s.showCommand(),
+		s.convertCommand(),
+		s.listCommand(),
 		s.versionCommand(),
 	)
+	for _, cmd := range root.Commands() {
+		cmd.Flags().SortFlags = false // a command's own come before those for files
+	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
@@ -92,22 +100,6 @@ Exit codes: 0 done, 1 failure, 2 bad input or usage, 3 target not met (the best 
 
 const gameHelp = `GAME is a file (- for standard input), a named game such as traffic, or a generator such as
 random:players=4,actions=10,seed=1. "hindsight list" shows them all.`
-
-// survive turns a panic into an error, and so too the memory fault that a
-// mapped file raises when it is cut short.
-func survive(work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			err = errors.New("memory fault: was an input file changed or cut short while in use?")
-		default:
-			err = fmt.Errorf("internal error, please report it with this command line: %v", cause)
-		}
-	}()
-	return work()
-}
 
 func exitCode(err error) int {
 	switch {

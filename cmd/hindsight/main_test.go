@@ -18,10 +18,11 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"hindsight": main})
 }
 
-// TestScripts runs the scripts in testdata, which have two commands beside testscript's own:
+// TestScripts runs the scripts in testdata, which have these commands beside testscript's own:
 //
 //	exits CODE ARGS...   runs hindsight and wants that exit code; with 1 or 2, one line on stderr too
 //	near PATH VALUE [TOLERANCE]   wants a number in the last JSON line on stdout; PATH is like marginals.0.1
+//	remember NAME PATH   puts such a number in an environment variable
 func TestScripts(t *testing.T) {
 	if testing.Short() {
 		t.Skip("an emulated test binary cannot start itself")
@@ -30,7 +31,7 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "near": near},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "near": near, "remember": remember},
 	})
 }
 
@@ -49,17 +50,25 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func near(ts *testscript.TestScript, _ bool, args []string) {
+func lookUp(ts *testscript.TestScript, path string) (value any) {
 	lines := strings.Split(strings.TrimSpace(ts.ReadFile("stdout")), "\n")
-	var value any
 	ts.Check(json.Unmarshal([]byte(lines[len(lines)-1]), &value))
-	for key := range strings.SplitSeq(args[0], ".") {
+	for key := range strings.SplitSeq(path, ".") {
 		if index, err := strconv.Atoi(key); err == nil {
 			value = value.([]any)[index]
 		} else {
 			value = value.(map[string]any)[key]
 		}
 	}
+	return value
+}
+
+func remember(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv(args[0], strconv.FormatFloat(lookUp(ts, args[1]).(float64), 'g', -1, 64))
+}
+
+func near(ts *testscript.TestScript, _ bool, args []string) {
+	value := lookUp(ts, args[0])
 	figure := func(s string) float64 {
 		exact, ok := new(big.Rat).SetString(s)
 		if !ok {

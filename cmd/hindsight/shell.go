@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/gamefile"
+	"github.com/hindsight/hindsight/internal/crew"
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/kernel"
 )
@@ -25,6 +27,7 @@ type shell struct {
 
 	json   bool
 	engine game.Engine
+	files  gamefile.Options
 
 	kernel    string
 	precision int
@@ -33,9 +36,6 @@ type shell struct {
 	started  bool
 	cleanups []func() error
 }
-
-// mostThreads is above any machine's cores, and far below the runtime's own limit on threads.
-const mostThreads = 4096
 
 func (s *shell) sharedFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
@@ -54,8 +54,8 @@ func (s *shell) start(cmd *cobra.Command, args []string) (err error) {
 	}
 	s.started = true
 	switch threads := s.engine.Threads; {
-	case threads < 0 || threads > mostThreads:
-		return fault.Input("--threads is from 1 to %d, or 0 for every core, not %d", mostThreads, threads)
+	case threads < 0 || threads > crew.MostThreads:
+		return fault.Input("--threads is from 1 to %d, or 0 for every core, not %d", crew.MostThreads, threads)
 	case threads > 0:
 		runtime.GOMAXPROCS(threads)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -13,7 +12,9 @@ import (
 type table struct {
 	// labels is the number of leading columns that are set flush left; numbers go flush right.
 	labels int
-	rows   [][]string
+	// prose sets the last column flush left too.
+	prose bool
+	rows  [][]string
 }
 
 // add appends a row. The cells may hold any text.
@@ -38,21 +39,27 @@ func (t *table) widths() []int {
 	return widths
 }
 
+func (t *table) width() (total int) {
+	for _, width := range t.widths() {
+		total += width + len(gutter)
+	}
+	return total - len(gutter)
+}
+
+const gutter = "  "
+
 func (s *shell) printTable(t *table) {
 	widths := t.widths()
 	for _, row := range t.rows {
 		cells := make([]string, len(row))
 		for column, cell := range row {
 			padding := strings.Repeat(" ", widths[column]-uniseg.StringWidth(cell))
-			if column < t.labels {
+			if column < t.labels || (t.prose && column == len(widths)-1) {
 				cells[column] = cell + padding
 			} else {
 				cells[column] = padding + cell
 			}
 		}
-		s.printf("%s\n", strings.TrimRight(strings.Join(cells, "  "), " "))
+		s.printf("%s\n", strings.TrimRight(strings.Join(cells, gutter), " "))
 	}
 }
-
-// number writes a figure for a person, to six digits.
-func number(x float64) string { return strconv.FormatFloat(x+0, 'g', 6, 64) } // adding 0 drops the sign of -0
