@@ -78,14 +78,14 @@ Exit codes: 0 done, 1 failure, 2 bad input or usage, 3 target not met (the best 
 	}
 	s.sharedFlags(root)
 	root.AddCommand(
-		s.benchCommand(),
-		s.sweepCommand(),
-		s.mergeCommand(),
 		s.solveCommand(),
 		s.learnCommand(),
 		s.verifyCommand(),
 		s.showCommand(),
 		s.convertCommand(),
+		s.sweepCommand(),
+		s.mergeCommand(),
+		s.benchCommand(),
 		s.listCommand(),
 		s.versionCommand(),
 	)
