@@ -29,7 +29,7 @@ func newSplitter(separator byte) *splitter {
 }
 
 // split reads the row that data starts with and returns its length, which is 0
-// if the row may go on past the end of data.
+// if the row may go on past the end of data. It gives up after too many cells.
 func (s *splitter) split(data []byte, atEnd bool) int {
 	cells, filled := s.cells[:0], 0
 	s.lines, s.openQuote = 1, false
@@ -53,8 +53,9 @@ func (s *splitter) split(data []byte, atEnd bool) int {
 		if n := len(cell); n > 0 && (mayBeSpace(cell[0]) || mayBeSpace(cell[n-1])) {
 			cell = bytes.TrimSpace(cell)
 		}
-		if len(cells) <= MaxColumns {
-			cells = append(cells, cell)
+		if cells = append(cells, cell); len(cells) > MaxColumns {
+			s.cells = cells
+			return len(data)
 		}
 		if len(cell) > 0 {
 			filled = len(cells)

@@ -36,13 +36,13 @@ func character(name string) byte {
 	return map[string]byte{"comma": ',', "semicolon": ';', "tab": '\t', "space": ' ', "point": '.'}[name]
 }
 
-// A table's form is inferred from its first rows: this many, or at least
-// fewestRows if they are long.
-const (
-	sampleRows  = 50
-	fewestRows  = 6
-	sampleBytes = 64 << 10
-)
+// sampleIsFull says when enough rows have been seen to infer a table's form.
+func sampleIsFull(rows, lines, bytes int) bool {
+	return rows >= 50 || (rows >= 6 && bytes >= 64<<10) || (rows >= 3 && bytes >= 1<<20) || lines-rows > maxGap
+}
+
+// maxGap is the most empty lines above a table, or among its first rows, that are looked past.
+const maxGap = 1 << 20
 
 // A sampled row is one that is not empty.
 type sampled struct {
@@ -54,7 +54,7 @@ type sampled struct {
 // sample splits the first rows of data, and reports whether they are enough.
 func sample(data []byte, separator byte, atEnd bool) (rows []sampled, enough bool) {
 	s := newSplitter(separator)
-	for offset, line := 0, 0; len(rows) < sampleRows && (offset < sampleBytes || len(rows) < fewestRows); line += s.lines {
+	for offset, line := 0, 0; !sampleIsFull(len(rows), line, offset); line += s.lines {
 		n := s.split(data[offset:], atEnd)
 		if n == 0 {
 			return rows, atEnd
@@ -62,7 +62,9 @@ func sample(data []byte, separator byte, atEnd bool) (rows []sampled, enough boo
 		if !s.skippable() {
 			rows = append(rows, sampled{slices.Clone(s.cells), line, offset, offset + n})
 		}
-		offset += n
+		if offset += n; len(s.cells) > MaxColumns {
+			break
+		}
 	}
 	return rows, true
 }
@@ -87,13 +89,13 @@ func usualWidth(rows []sampled) (width, count int) {
 
 // inferSeparator picks the separator that gives the most rows one width (or, if
 // they are ragged, splits the most) and, of equals, leaves the fewest quotes in cells.
-func inferSeparator(data []byte, atEnd, ragged bool) byte {
+func inferSeparator(data []byte, ragged bool) byte {
 	best, bestCount, bestQuotes := byte(' '), 0, 0
 	for _, separator := range []byte("\t;,") {
 		if bytes.IndexByte(data, separator) < 0 {
 			continue
 		}
-		rows, _ := sample(data, separator, atEnd)
+		rows, _ := sample(data, separator, true)
 		all := len(rows)
 		rows = slices.DeleteFunc(rows, func(row sampled) bool { return len(row.cells) < 2 })
 		inData := slices.ContainsFunc(rows, func(row sampled) bool { return slices.ContainsFunc(row.cells, IsValue) })
@@ -112,15 +114,15 @@ func inferSeparator(data []byte, atEnd, ragged bool) byte {
 			best, bestCount, bestQuotes = separator, count, quotes
 		}
 	}
-	if best == ',' && commasAreInsideCells(data, atEnd) {
+	if best == ',' && commasAreInsideCells(data) {
 		return ' '
 	}
 	return best
 }
 
 // commasAreInsideCells recognises rows such as 3,2 0,0 and Up (3,2) (0,0).
-func commasAreInsideCells(data []byte, atEnd bool) bool {
-	rows, _ := sample(data, ' ', atEnd)
+func commasAreInsideCells(data []byte) bool {
+	rows, _ := sample(data, ' ', true)
 	if len(rows) == 0 {
 		return false
 	}

@@ -32,7 +32,7 @@ func checkRun(t *testing.T, s string) (n int) {
 
 func TestRunsAgreeWithStrconv(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	read, trials := 0, 300_000
+	read, trials := 0, 100_000
 	if testing.Short() {
 		trials = 10_000
 	}

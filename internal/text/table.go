@@ -62,7 +62,10 @@ func newTable(r io.Reader, dialect Dialect, ragged bool) (*Table, []sampled, err
 		return nil, nil, err
 	}
 	if len(rows) == 0 {
-		return nil, nil, fault.Input("the file is empty")
+		return nil, nil, fault.Input("the table is empty")
+	}
+	if last := rows[len(rows)-1]; len(last.cells) > MaxColumns {
+		return nil, nil, fault.Input("line %d has more cells than the limit of %d", t.nextLine+last.line, MaxColumns)
 	}
 	if bytes.Count(t.unread()[:rows[0].next], []byte{0}) > rows[0].next/4 {
 		return nil, nil, fault.Input("the file is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
@@ -79,13 +82,15 @@ func (t *Table) sampleRows(separator byte) []sampled {
 			t.pos, t.nextLine = s.split(t.unread(), false), 2
 		}
 	}
+	for t.end < usualWindow && t.fill() {
+	}
+	if separator == 0 {
+		separator = inferSeparator(t.unread(), t.ragged)
+	}
+	t.row, t.ends = newSplitter(separator), newEndings(string([]byte{separator}), "\r\n")
 	for {
-		chosen, atEnd := separator, t.err != nil
-		if chosen == 0 {
-			chosen = inferSeparator(t.unread(), atEnd, t.ragged)
-		}
-		if rows, enough := sample(t.unread(), chosen, atEnd); enough || (len(rows) > 1 && t.end > MaxRow/2) {
-			t.row, t.ends = newSplitter(chosen), newEndings(string([]byte{chosen}), "\r\n")
+		rows, enough := sample(t.unread(), separator, t.err != nil)
+		if enough || (len(rows) > 1 && t.end >= MaxRow) {
 			return rows
 		}
 		t.fill()
@@ -98,9 +103,6 @@ func (t *Table) findTop(rows []sampled, header string) error {
 	top := slices.IndexFunc(rows, func(row sampled) bool { return len(row.cells) == width })
 	titles, rows := rows[:top], rows[top:]
 	t.line = t.nextLine + rows[0].line
-	if width > MaxColumns {
-		return t.Errorf("more columns than the limit of %d", MaxColumns)
-	}
 	for column := range width {
 		if slices.ContainsFunc(rows, func(row sampled) bool { return column < len(row.cells) && len(row.cells[column]) > 0 }) {
 			t.columns = append(t.columns, column)
@@ -273,6 +275,9 @@ func (t *Table) NextRagged() ([][]byte, error) {
 		}
 		t.pos += n
 		t.line, t.nextLine = t.nextLine, t.nextLine+t.row.lines
+		if len(t.row.cells) > MaxColumns {
+			return nil, t.Errorf("more cells than the limit of %d", MaxColumns)
+		}
 		if t.row.openQuote {
 			return nil, t.Errorf("a quote is never closed")
 		}

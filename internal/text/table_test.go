@@ -62,7 +62,7 @@ func TestMatrixAsPeopleSaveIt(t *testing.T) {
 
 func TestMatrixRefusals(t *testing.T) {
 	for file, want := range map[string]string{
-		",\n":                    "empty",
+		"\n\n":                   "empty",
 		"a,b\n":                  "no rows",
 		"a,b\n1,2\n3\n4,5\n":     `line 3, column 2 ("b")`,
 		"a,b\n1,2\n3,4,5\n6,7\n": "line 3: 3 cells",
