@@ -1,28 +1,49 @@
 package learners
 
-import "github.com/hindsight/hindsight/kernel"
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/kernel"
+)
 
 const (
 	// leak, as a share of all rates, is added to each, so that the stationary distribution is unique.
 	leak = 1e-30
 	// trace is the share below which a probability or a rate is only the leak's doing.
 	trace = 0x1p-64
+	// leastTotal is the least sum of rates that can be divided by.
+	leastTotal = 0x1p-1000
+
+	// An elimination costs as much as one pass over the rates for every few states.
+	statesPerPass = 3
+	// With fewer states than this, iteration seldom settles in time.
+	manyStates = 40
+	// settledWithin is the change, in Euclidean length, that ends an iteration.
+	settledWithin = 1e-15
 )
 
-// stationary finds stationary distributions by the elimination of Grassmann,
-// Taksar and Heyman, which never subtracts and so loses no digits.
+// stationary finds the stationary distributions of Markov chains.
 type stationary struct {
 	set *kernel.Set
 	// states are the ones being solved for; work is the rates among them.
-	states       []int
-	inflow, mass []float64
-	work         []float64
+	states             []int
+	rows               []int32
+	work, absorbed     []float64
+	inflow, mass, ones []float64
 }
 
 func newStationary(set *kernel.Set, widest int) *stationary {
 	stride := set.Pad(widest)
-	slab := kernel.Aligned[float64]((widest + 2) * stride)
-	return &stationary{set: set, states: make([]int, 0, widest), inflow: slab[:stride], mass: slab[stride : 2*stride], work: slab[2*stride:]}
+	slab := kernel.Aligned[float64]((3 + widest + min(panelOf(widest), widest)) * stride)
+	s := &stationary{
+		set: set, states: make([]int, 0, widest),
+		inflow: slab[:stride], mass: slab[stride:][:stride], ones: slab[2*stride:][:stride],
+		work: slab[3*stride:][:widest*stride], absorbed: slab[(3+widest)*stride:],
+	}
+	for i := range s.ones {
+		s.ones[i] = 1
+	}
+	return s
 }
 
 // update replaces x, which was stationary before the rows of its support
@@ -32,37 +53,35 @@ func newStationary(set *kernel.Set, widest int) *stationary {
 // few. The others matter only in sharing it out when the chain falls apart.
 func (s *stationary) update(x, rates []float64, stride int) {
 	total := s.reach(x, rates, stride)
-	if total == 0 {
+	if total < leastTotal || len(s.states) >= manyStates && s.iterate(x, rates, stride) {
 		return
 	}
-	if whole := s.solve(rates, stride, total); !whole && len(s.states) < len(x) {
+	if whole := s.eliminate(rates, stride, total); !whole && len(s.states) < len(x) {
 		s.states = s.states[:len(x)]
 		for a := range x {
 			s.states[a] = a
 		}
-		s.solve(rates, stride, total)
+		s.eliminate(rates, stride, total)
 	}
 	mass, sum := s.mass[:len(s.states)], 0.0
 	for _, value := range mass {
 		sum += value
 	}
+	share := 1 / sum
 	clear(x)
 	for i, a := range s.states {
 		if mass[i] > trace*sum {
-			x[a] = mass[i] / sum
+			x[a] = mass[i] * share
 		}
 	}
 }
 
 // reach lists the states that x's support leads to, its likeliest first, and adds up their rates.
 func (s *stationary) reach(x, rates []float64, stride int) (total float64) {
-	states, inflow := s.states[:0], s.inflow[:stride]
-	clear(inflow)
 	// A listed state is marked in mass, which is free until the solve.
-	listed := s.mass[:len(x)]
-	copy(listed, x)
+	states, inflow, listed := s.states[:0], s.inflow[:stride], s.mass[:len(x)]
 	for a, probability := range x {
-		if probability > 0 {
+		if inflow[a], listed[a] = 0, probability; probability > 0 {
 			states = append(states, a)
 			if probability > x[states[0]] {
 				states[0], states[len(states)-1] = a, states[0]
@@ -85,37 +104,46 @@ func (s *stationary) reach(x, rates []float64, stride int) (total float64) {
 	return total
 }
 
-// solve leaves in mass a multiple of the stationary distribution over states.
-// It reports whether every state leads to the first without the leak's help.
-func (s *stationary) solve(rates []float64, stride int, total float64) (whole bool) {
-	n := len(s.states)
-	work := s.work[:n*n]
-	for i, a := range s.states {
-		from, to := rates[a*stride:][:stride], work[i*n:][:n]
-		for j, b := range s.states {
-			to[j] = from[b]/total + leak
+// iterate balances each state's inflow and outflow again and again, from x. In
+// a large chain that mixes well this is done in a few passes over the rates. It
+// gives up, leaving x as it was, once it looks like costing more than elimination.
+func (s *stationary) iterate(x, rates []float64, stride int) (done bool) {
+	m, set := len(x), s.set
+	matrix := kernel.Matrix[float64]{Data: rates, Rows: m, Cols: m, Stride: stride}
+	stays, guess, next := s.work[:m], s.work[stride:][:m], s.work[2*stride:][:m]
+	s.rows = s.rows[:0]
+	for a, listed := range s.mass[:m] {
+		if stays[a] = 0; listed > 0 {
+			s.rows = append(s.rows, int32(a))
 		}
 	}
-	whole = true
-	for k := n - 1; k > 0; k-- {
-		pivot, outflow := work[k*n:][:k], 0.0
-		for _, rate := range pivot {
-			outflow += rate
+	set.DotRows(stays, matrix, s.rows, s.ones[:m])
+	for _, a := range s.rows {
+		if stays[a] < leastTotal {
+			return false
 		}
-		whole = whole && outflow > trace
-		for i := range k {
-			row := work[i*n:][:k+1]
-			row[k] /= outflow
-			s.set.AddScaled(row[:k], row[:k], row[k], pivot)
-		}
+		stays[a] = 1 / stays[a]
 	}
-	mass := s.mass[:n]
-	mass[0] = 1
-	for k := 1; k < n; k++ {
-		mass[k] = 0
-		for i := range k {
-			mass[k] += mass[i] * work[i*n+k]
+	copy(guess, x)
+	previous := math.Inf(1)
+	for left := len(s.rows) / statesPerPass; left > 0; left-- {
+		set.SumRows(next, matrix, s.rows, guess)
+		set.Mul(next, next, stays)
+		set.Scale(next, 1/set.Dot(next, s.ones[:m]), next)
+		set.AddScaled(guess, guess, -1, next)
+		change := math.Sqrt(set.Dot(guess, guess))
+		if change <= settledWithin {
+			for a, probability := range next {
+				if x[a] = 0; probability > trace {
+					x[a] = probability
+				}
+			}
+			return true
 		}
+		if hopeful := change*math.Pow(change/previous, float64(2*left)) <= settledWithin; !hopeful {
+			break
+		}
+		guess, next, previous = next, guess, change
 	}
-	return whole
+	return false
 }

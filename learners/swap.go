@@ -20,9 +20,9 @@ type swapping struct {
 	chains []chain
 	solver *stationary
 	// Scratch, as long as the widest row. rho[a,:] is x[a] times gains.
-	regrets, gains, ones []float64
-	round                float64
-	weight               weight
+	regrets, gains []float64
+	round          float64
+	weight         weight
 }
 
 // A chain is one player's state in one run.
@@ -44,7 +44,7 @@ func newSwapping(s Setup) swapping {
 	for _, m := range layout.Sizes() {
 		widest, perLane = max(widest, m), perLane+(2*m+1)*set.Pad(m)
 	}
-	slab := kernel.Aligned[float64](3*set.Pad(widest) + perLane*layout.Lanes())
+	slab := kernel.Aligned[float64](2*set.Pad(widest) + perLane*layout.Lanes())
 	take := func(n int) (part []float64) {
 		part, slab = slab[:n:n], slab[n:]
 		return part
@@ -52,10 +52,7 @@ func newSwapping(s Setup) swapping {
 	w := swapping{
 		layout: layout, set: set, solver: newStationary(set, widest),
 		chains:  make([]chain, 0, len(layout.Sizes())*layout.Lanes()),
-		regrets: take(set.Pad(widest)), gains: take(set.Pad(widest)), ones: take(set.Pad(widest)),
-	}
-	for i := range w.ones {
-		w.ones[i] = 1
+		regrets: take(set.Pad(widest)), gains: take(set.Pad(widest)),
 	}
 	for player, m := range layout.Sizes() {
 		for lane := range layout.Lanes() {
@@ -83,7 +80,7 @@ func (w *swapping) Propose(x []float64) Move {
 // gainsOver is what each action would have gained over this one, once w.regrets holds the chain's.
 func (w *swapping) gainsOver(c *chain, action int) []float64 {
 	gains := w.gains[:c.stride]
-	w.set.AddScaled(gains, w.regrets[:c.stride], -w.regrets[action], w.ones[:c.stride])
+	w.set.AddScaled(gains, w.regrets[:c.stride], -w.regrets[action], w.solver.ones[:c.stride])
 	return gains
 }
 
@@ -179,6 +176,9 @@ func (w *swapOMWU) Observe(round *Round) []float64 {
 			w.set.AddScaled(c.row(c.rates, a), totals, w.steps[i]*played, gains)
 		}
 		w.rows[c.player].Softmax(c.rates, c.rates)
+		for a := range c.x {
+			c.rates[a*c.stride+a] = 0 // staying put is no move
+		}
 		w.solver.update(c.x, c.rates, c.stride)
 	}
 	return w.weight.of(1)
