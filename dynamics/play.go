@@ -50,6 +50,9 @@ func Play(ctx context.Context, config Config, options Options, runs ...Run) ([]R
 		return nil, fault.Input("the number of rounds must be positive")
 	}
 	p := play{Options: options, began: time.Now(), results: make([]Result, len(runs)), playing: len(runs), nextTrace: math.MaxInt}
+	if p.StopAt > 0 {
+		p.witnesses = make([]witness, len(runs))
+	}
 	var err error
 	if p.loop, err = NewLoop(config, runs...); err != nil {
 		return nil, err
@@ -62,13 +65,16 @@ func Play(ctx context.Context, config Config, options Options, runs ...Run) ([]R
 	}
 	var interrupted error
 	for pace := (pacer{last: p.began}); p.playing > 0; {
-		p.advance(min(p.loop.rounds+pace.next(), p.nextTrace, config.Rounds))
+		p.advance(min(p.loop.rounds+pace.next(), reviewAt(p.loop.rounds), p.nextTrace, config.Rounds))
 		if p.loop.rounds < config.Rounds && p.playing > 0 {
 			interrupted = ctx.Err()
 		}
 		p.report(p.loop.rounds == config.Rounds || interrupted != nil)
 		if p.failure != nil {
 			return nil, p.failure
+		}
+		if p.straggling(config.Rounds) {
+			return p.replay(ctx, config, runs)
 		}
 	}
 	return p.results, interrupted
@@ -82,6 +88,7 @@ type play struct {
 	playing   int
 	nextTrace int
 	failure   error
+	witnesses []witness
 }
 
 func (p *play) finished(run int) bool { return p.results[run].Rounds > 0 }
@@ -89,14 +96,8 @@ func (p *play) finished(run int) bool { return p.results[run].Rounds > 0 }
 func (p *play) advance(until int) {
 	for p.loop.rounds < until && p.playing > 0 {
 		p.loop.Step()
-		if p.StopAt <= 0 {
-			continue
-		}
-		for run := range p.results {
-			if !p.finished(run) && p.loop.RelativeGap(run) <= p.StopAt {
-				p.results[run].Met = true
-				p.finish(run)
-			}
+		if p.StopAt > 0 {
+			p.stopThoseMet()
 		}
 	}
 }
