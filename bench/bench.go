@@ -46,6 +46,8 @@ func Suites() []Suite {
 		{Name: "narrow", Title: "One OMWU round on payoffs that hold fewer bytes", cases: narrowCases},
 		{Name: "run", Title: "Whole runs, set-up included", cases: runCases},
 		{Name: "batch", Title: "One OMWU round in a batch, per run, against the multiply-add peak", cases: batchCases},
+		{Name: "sweep", Title: "Whole sweeps, from the spec to both tables on disk", cases: sweepCases, meanTarget: 2},
+		{Name: "sweep-threads", Title: "Whole sweeps on two threads", cases: sweepThreadCases},
 		{Name: "softmax", Title: "Softmax", cases: softmaxCases},
 		{Name: "threads", Title: "One OMWU round on two threads", cases: threadCases},
 		{Name: "float32", Title: "One OMWU round in float32, against read bandwidth", cases: float32Cases},

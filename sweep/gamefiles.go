@@ -23,14 +23,6 @@ type gameFile struct {
 	options gamefile.Options
 }
 
-func (f *gameFile) open(ctx context.Context) (game.Game, func() error, error) {
-	source, err := gamefile.ReadFile(ctx, f.path, f.options)
-	if err != nil {
-		return nil, nil, err
-	}
-	return source.Game, source.Close, nil
-}
-
 func (f *gameFile) checkUnchanged() error {
 	now, err := os.Stat(f.path)
 	if err != nil || now.Size() != f.info.Size() || !now.ModTime().Equal(f.info.ModTime()) {
@@ -97,18 +89,19 @@ func (f *gameFinder) addFile(ctx context.Context, name string) (err error) {
 	if g.SHA256, err = hashFile(file.path); err != nil {
 		return err
 	}
-	instance, release, err := file.open(ctx)
+	opened, err := gamefile.ReadFile(ctx, file.path, file.options)
 	if err != nil {
 		return err
 	}
-	dense, isDense := instance.(*game.Dense)
-	g.describe(instance.Actions(), isDense)
+	dense, isDense := opened.Game.(*game.Dense)
+	g.Layout = opened.Layout
+	g.describe(opened.Game.Actions(), isDense)
 	g.source.bytes = 8 * float64(file.info.Size()) // a number takes two characters or more, and may be held four times
 	if isDense {
 		g.source.bytes = 8 * float64(dense.Profiles()) * float64(g.Players)
 	}
 	f.games = append(f.games, g)
-	return release()
+	return opened.Close()
 }
 
 func hashFile(path string) (string, error) {

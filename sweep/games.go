@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/gamefile"
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/internal/text"
 )
@@ -21,7 +22,9 @@ type Game struct {
 	// Parameters has the game's value for each of the spec's parameters that it takes.
 	Parameters map[string]string `json:"parameters,omitempty"`
 	// SHA256 is the hash of a file.
-	SHA256  string `json:"sha256,omitempty"`
+	SHA256 string `json:"sha256,omitempty"`
+	// Layout says how an array or table was read.
+	Layout  string `json:"layout,omitempty"`
 	Players int    `json:"players"`
 	// Actions is one count for all players, or one for each, as in "3x17x5".
 	Actions string `json:"actions"`
@@ -51,7 +54,11 @@ type source struct {
 // open returns an instance and, if there is one, what releases it.
 func (g *Game) open(ctx context.Context, seed uint64) (game.Game, func() error, error) {
 	if file := g.source.file; file != nil {
-		return file.open(ctx)
+		opened, err := gamefile.ReadFile(ctx, file.path, file.options)
+		if err != nil {
+			return nil, nil, err
+		}
+		return opened.Game, opened.Close, nil
 	}
 	instance, err := g.source.generator.WithSeed(seed).Build(ctx)
 	if err == nil && g.source.costs {
@@ -67,12 +74,21 @@ func (g *Game) checkUnchanged() error {
 	return nil
 }
 
-// How dense games are batched, by their number of payoffs.
-const (
-	sharedLanes = 64
-	// Up to here, instances side by side are faster than a narrow batch of one.
-	stackedPayoffs = 1200
-)
+// batching gives a dense game of that many payoffs the narrowest batches that
+// are as fast as any, since those share out best and lose least to a kill.
+func batching(payoffs float64) (lanes, stackBelow int) {
+	switch {
+	case payoffs <= 100:
+		return 64, 64
+	case payoffs <= 400:
+		return 32, 16
+	case payoffs <= 1200:
+		return 16, 8
+	case payoffs <= 100_000:
+		return 16, 0
+	}
+	return 32, 0
+}
 
 // describe fills in what follows from the action counts.
 func (g *Game) describe(actions []int, dense bool) {
@@ -90,13 +106,8 @@ func (g *Game) describe(actions []int, dense bool) {
 		payoffs *= float64(m)
 		g.source.choices += float64(m)
 	}
-	switch {
-	case !dense: // their oracles take one run at a time
-		g.Lanes = 1
-	case payoffs <= stackedPayoffs:
-		g.Lanes, g.StackBelow = sharedLanes, sharedLanes/2
-	default:
-		g.Lanes = sharedLanes
+	if g.Lanes = 1; dense { // the other kinds take one run at a time
+		g.Lanes, g.StackBelow = batching(payoffs)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -101,6 +102,8 @@ type session struct {
 }
 
 const (
+	// Tiny games leave next to nothing live, so without this much ballast the collector would never rest.
+	garbagePerWorker = 8 << 20
 	effortParts      = 1 << 60
 	progressInterval = 100 * time.Millisecond
 	syncInterval     = 2 * time.Second
@@ -152,6 +155,7 @@ func (s *session) report() Progress {
 
 // work runs the workers, and meanwhile reports progress and syncs the journal.
 func (s *session) work(ctx context.Context, workers int, progress func(Progress)) error {
+	defer runtime.KeepAlive(make([]byte, min(workers*garbagePerWorker, int(s.pool.budget/4))))
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)

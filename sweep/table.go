@@ -101,66 +101,82 @@ func appendCell(dst []byte, k kind, v value) []byte {
 // The writer holds a row group in memory, and is handed its cells a column at a time.
 const (
 	rowsPerGroup = 1 << 17
-	rowsPerWrite = 1 << 9
+	rowsPerWrite = 1 << 8
 )
 
 type parquetEncoder struct {
 	writer  *parquet.Writer
-	columns []column
-	cells   [][]parquet.Value
+	columns []parquetColumn
 	rows    int
+}
+
+type parquetColumn struct {
+	column
+	above value
+	since int // the row in which above first stood
+	cells [rowsPerWrite]parquet.Value
 }
 
 func newParquet(w io.Writer, columns []column) encoder {
 	// Only a struct gives the library the order of the columns.
 	fields := make([]reflect.StructField, len(columns))
+	e := &parquetEncoder{columns: make([]parquetColumn, len(columns))}
 	for i, c := range columns {
+		e.columns[i].column = c
 		model := [...]any{integers: int64(0), reals: 0.0, words: ""}[c.kind]
 		options := [...]string{integers: ",delta", words: ",dict"}[c.kind]
 		tag := fmt.Sprintf("parquet:%q", c.name+",optional"+options)
 		fields[i] = reflect.StructField{Name: "C" + strconv.Itoa(i), Type: reflect.TypeOf(model), Tag: reflect.StructTag(tag)}
 	}
 	schema := parquet.NewSchema("sweep", parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface()))
-	return &parquetEncoder{writer: parquet.NewWriter(w, schema), columns: columns, cells: make([][]parquet.Value, len(columns))}
+	e.writer = parquet.NewWriter(w, schema)
+	return e
 }
 
 func (e *parquetEncoder) line(row *Row, point *Point) error {
+	at := e.rows % rowsPerWrite
 	for i := range e.columns {
 		c := &e.columns[i]
-		cell, defined := parquet.NullValue(), 1
 		switch v := c.cell(row, point); {
-		case !v.present:
-			defined = 0
-		case c.kind == integers:
-			cell = parquet.Int64Value(int64(v.bits))
-		case c.kind == reals:
-			cell = parquet.DoubleValue(math.Float64frombits(v.bits))
-		default:
-			cell = parquet.ValueOf(v.word)
+		case v != c.above || e.rows == 0:
+			c.above, c.since = v, e.rows
+			c.cells[at] = parquetCell(c.kind, v, i)
+		case e.rows-c.since < rowsPerWrite: // after that, every one of cells is this value already
+			c.cells[at] = c.cells[c.since%rowsPerWrite]
 		}
-		e.cells[i] = append(e.cells[i], cell.Level(0, defined, i))
 	}
 	if e.rows++; e.rows%rowsPerWrite != 0 {
 		return nil
 	}
-	if err := e.handOver(); err != nil || e.rows%rowsPerGroup != 0 {
+	if err := e.handOver(rowsPerWrite); err != nil || e.rows%rowsPerGroup != 0 {
 		return err
 	}
 	return e.writer.Flush()
 }
 
-func (e *parquetEncoder) handOver() error {
+func parquetCell(k kind, v value, column int) parquet.Value {
+	switch {
+	case !v.present:
+		return parquet.NullValue().Level(0, 0, column)
+	case k == integers:
+		return parquet.Int64Value(int64(v.bits)).Level(0, 1, column)
+	case k == reals:
+		return parquet.DoubleValue(math.Float64frombits(v.bits)).Level(0, 1, column)
+	}
+	return parquet.ValueOf(v.word).Level(0, 1, column)
+}
+
+func (e *parquetEncoder) handOver(rows int) error {
 	for i, writer := range e.writer.ColumnWriters() {
-		if _, err := writer.WriteRowValues(e.cells[i]); err != nil {
+		if _, err := writer.WriteRowValues(e.columns[i].cells[:rows]); err != nil {
 			return err
 		}
-		e.cells[i] = e.cells[i][:0]
 	}
 	return nil
 }
 
 func (e *parquetEncoder) close() error {
-	if err := e.handOver(); err != nil {
+	if err := e.handOver(e.rows % rowsPerWrite); err != nil {
 		return err
 	}
 	return e.writer.Close()

@@ -54,8 +54,8 @@ func TestTables(t *testing.T) {
 		learners = ["omwu", "rm"]
 		eta = [0.5, [1, 2]]
 		game_seeds = 4
-		starts = 3
-		rounds = 20
+		starts = 25
+		rounds = 4
 		trace = true
 		parameters.correlation = [-0.25, 0]`)
 	spec.Base = dir
@@ -65,9 +65,9 @@ func TestTables(t *testing.T) {
 	results := read(t, dir, "results.csv")
 	for _, want := range []string{
 		"game,game_seed,learner,eta,start,rounds,cce_gap,relative_gap,last_gap,regret,welfare,oracle_calls," +
-			"status,max_rounds,players,actions,correlation,run,error,seconds\n'=1+1.nfg,,omwu,0.5,0,20,",
-		"\n'=1+1.nfg,,rm,,2,20,",
-		`"covariant:players=3,actions=2,correlation=-0.25",3,omwu,1 2,0,,,,,,,,failed,20,3,2,-0.25,30,"2 step sizes for 3`,
+			"status,max_rounds,players,actions,correlation,run,error,seconds\n'=1+1.nfg,,omwu,0.5,0,4,",
+		"\n'=1+1.nfg,,rm,,2,4,",
+		`"covariant:players=3,actions=2,correlation=-0.25",3,omwu,1 2,0,,,,,,,,failed,4,3,2,-0.25,250,"2 step sizes for 3`,
 	} {
 		if !strings.Contains(results, want) {
 			t.Errorf("results.csv lacks %s", want)

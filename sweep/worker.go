@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime/debug"
 	"runtime/pprof"
 	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/dynamics"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/fault"
 )
 
 // A worker plays one batch after another, in memory that it reuses.
@@ -24,7 +24,6 @@ type worker struct {
 }
 
 func (w *worker) work(ctx context.Context) error {
-	debug.SetPanicOnFault(true) // a mapped game file may be cut short
 	for {
 		t, ok := w.pool.take(ctx)
 		if !ok {
@@ -77,17 +76,14 @@ func (w *worker) credit(t task, rounds int) {
 }
 
 // play plays consecutive runs of the task's group side by side.
-func (w *worker) play(ctx context.Context, t task, first int, outcomes []Outcome) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
+func (w *worker) play(ctx context.Context, t task, first int, outcomes []Outcome) error {
+	return fault.Survive(func() (err error) {
+		inPhase(ctx, "game", func(ctx context.Context) { err = w.prepare(ctx, t, first, len(outcomes)) })
+		if err == nil {
+			inPhase(ctx, "learn", func(ctx context.Context) { err = w.learn(ctx, t, outcomes) })
 		}
-	}()
-	inPhase(ctx, "game", func(ctx context.Context) { err = w.prepare(ctx, t, first, len(outcomes)) })
-	if err == nil {
-		inPhase(ctx, "learn", func(ctx context.Context) { err = w.learn(ctx, t, outcomes) })
-	}
-	return err
+		return err
+	})
 }
 
 // seedStride keeps apart the draws of neighbouring seeds' starts.

@@ -22,7 +22,6 @@ type sweepFlags struct {
 	dir, shard, memory string
 	slurm              int
 	dryRun             bool
-	overrides          sweep.Spec
 }
 
 func (s *shell) sweepCommand() *cobra.Command {
@@ -65,8 +64,8 @@ Running it again resumes; without SPEC.toml it goes on with the spec that DIR re
 	countFlag(cmd, &f.slurm, "slurm", "submit `N` shards as a Slurm job array, and a merge after them")
 	flags.StringVar(&f.memory, "memory", "", "the memory budget, a `SIZE` such as 64GB (default: 3/4 of what is allowed)")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the runs and the memory needed, and write nothing")
-	flags.BoolVar(&f.overrides.Costs, "costs", false, "as costs = true in the spec")
-	flags.StringVar(&f.overrides.Layout, "layout", "", "as layout in the spec")
+	s.gameFlags(cmd)
+	cmd.ValidArgsFunction = nil
 	cmd.MarkFlagsMutuallyExclusive("shard", "slurm")
 	return cmd
 }
@@ -88,10 +87,7 @@ func (s *shell) sweep(cmd *cobra.Command, f *sweepFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	if cmd.Flags().Changed("precision") {
-		spec.Precision = s.precision
-	}
-	spec.Costs, spec.Layout = spec.Costs || f.overrides.Costs, cmp.Or(f.overrides.Layout, spec.Layout)
+	s.overrideSpec(cmd, &spec)
 	plan, err := sweep.NewPlan(cmd.Context(), spec)
 	switch {
 	case err != nil:
@@ -136,13 +132,24 @@ func (f *sweepFlags) readSpec(cmd *cobra.Command, args []string) (sweep.Spec, er
 	return sweep.ReadSpec(args[0])
 }
 
-// heapFloor keeps a sweep of tiny games, which has next to nothing live, from collecting garbage all the time.
-const heapFloor = 16 << 20
+// overrideSpec lets the flags that other commands take stand for the spec's keys of the same names.
+func (s *shell) overrideSpec(cmd *cobra.Command, spec *sweep.Spec) {
+	if cmd.Flags().Changed("precision") {
+		spec.Precision = s.precision
+	}
+	files, dialect := s.files, s.files.Dialect
+	spec.Costs, spec.Average, spec.Fill = spec.Costs || files.Costs, spec.Average || files.Average, cmp.Or(files.Fill, spec.Fill)
+	spec.Format, spec.Layout = cmp.Or(files.Format, spec.Format), cmp.Or(files.Layout, spec.Layout)
+	spec.Separator, spec.Decimal = cmp.Or(dialect.Separator, spec.Separator), cmp.Or(dialect.Decimal, spec.Decimal)
+	spec.Header = cmp.Or(dialect.Header, spec.Header)
+}
+
+// heapBeyondBudget is for the program itself and its tables.
+const heapBeyondBudget = 128 << 20
 
 func (s *shell) runSweep(ctx context.Context, plan *sweep.Plan, dir string, options sweep.Options) error {
 	runtime.GOMAXPROCS(options.Threads)
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), options.Memory+4*heapFloor))
-	defer runtime.KeepAlive(make([]byte, heapFloor))
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), options.Memory+heapBeyondBudget))
 
 	bar := s.newProgress()
 	options.Progress = func(p sweep.Progress) {
