@@ -102,8 +102,6 @@ type session struct {
 }
 
 const (
-	// Tiny games leave next to nothing live, so without this much ballast the collector would never rest.
-	garbagePerWorker = 8 << 20
 	effortParts      = 1 << 60
 	progressInterval = 100 * time.Millisecond
 	syncInterval     = 2 * time.Second
@@ -153,9 +151,12 @@ func (s *session) report() Progress {
 	return p
 }
 
+// Tiny games leave next to nothing live, so without ballast the collector would never rest.
+const ballastPerWorker, mostBallast = 8 << 20, 64 << 20
+
 // work runs the workers, and meanwhile reports progress and syncs the journal.
 func (s *session) work(ctx context.Context, workers int, progress func(Progress)) error {
-	defer runtime.KeepAlive(make([]byte, min(workers*garbagePerWorker, int(s.pool.budget/4))))
+	defer runtime.KeepAlive(make([]byte, min(workers*ballastPerWorker, mostBallast)))
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
