@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hindsight/hindsight/internal/fault"
 )
@@ -55,20 +56,29 @@ func (f *File) open() error {
 	if !exists && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	mode := fs.FileMode(0o666)
 	if exists {
 		// Opening the old file refuses a folder, and a file made read-only.
-		if f.file, err = os.OpenFile(f.path, os.O_WRONLY, 0); err != nil || !old.Mode().IsRegular() {
+		f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil || !old.Mode().IsRegular() || isDescriptor(f.path) {
 			return err
 		}
 		_ = f.file.Close()
+		mode = old.Mode().Perm()
 	}
 	f.target = followLinks(f.path)
 	folder, _ := filepath.Split(f.target)
-	f.file, err = os.OpenFile(folder+".hindsight-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f.file, err = os.OpenFile(folder+".hindsight-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err == nil && exists {
-		_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no permissions
+		_ = f.file.Chmod(mode) // undoes the umask; some file systems have no permissions
 	}
 	return err
+}
+
+// isDescriptor reports whether path names something that the shell has opened,
+// perhaps a log to append to.
+func isDescriptor(path string) bool {
+	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/")
 }
 
 // followLinks resolves the last element of path, even to a file not yet made.
