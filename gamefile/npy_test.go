@@ -114,7 +114,7 @@ func TestMappedFile(t *testing.T) {
 	}
 
 	replaced := open()
-	must(t, WriteFile(t.Context(), path, replaced.Game))
+	must(t, replaced.WriteFile(t.Context(), path))
 	must(t, replaced.Use(func() error {
 		if replaced.mapping == nil || !sameBits(replaced.Game, g) {
 			t.Error("the game is not the mapped file")
@@ -129,4 +129,10 @@ func TestMappedFile(t *testing.T) {
 		return nil
 	})
 	expectRefusal(t, path, err, "changed while it was in use")
+
+	output := tempFile(t, "output.gam", "old")
+	expectRefusal(t, path, truncated.WriteFile(t.Context(), output), "changed while it was in use")
+	if kept, _ := os.ReadFile(output); string(kept) != "old" {
+		t.Errorf("the output became %.20q", kept)
+	}
 }

@@ -22,6 +22,14 @@ func WriteFile(ctx context.Context, path string, g game.Game) error {
 	return save(path, Formats(), func(w io.Writer, format string) error { return Write(ctx, w, g, format) })
 }
 
+// WriteFile is [WriteFile] for the source's game. If that is a mapped file and
+// changes meanwhile, nothing is written.
+func (s *Source) WriteFile(ctx context.Context, path string) error {
+	return save(path, Formats(), func(w io.Writer, format string) error {
+		return s.Use(func() error { return Write(ctx, w, s.Game, format) })
+	})
+}
+
 // Write writes a game in one of [Formats]. Only JSON keeps the structure of a
 // polymatrix or congestion game; the other formats list every payoff.
 func Write(ctx context.Context, w io.Writer, g game.Game, format string) error {

@@ -37,7 +37,7 @@ func (s *shell) convert(ctx context.Context, arg, path string) error {
 	if err != nil {
 		return err
 	}
-	if err := source.Use(func() error { return gamefile.WriteFile(ctx, path, source.Game) }); err != nil {
+	if err := source.WriteFile(ctx, path); err != nil {
 		return err
 	}
 	if s.json {
