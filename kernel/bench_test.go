@@ -59,3 +59,20 @@ func BenchmarkCombine(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkMatMul(b *testing.B) {
+	const lanes = 64
+	for _, size := range [][2]int{{96, 96}, {1000, 100}, {100, 1000}, {1000, 1000}, {10_000, 100}, {100, 10_000}, {3000, 3000}} {
+		rows, depth := size[0], size[1]
+		dst, data := kernel.NewMatrix(filled[float64](rows*lanes), rows, lanes), filled[float64](rows*depth)
+		right := kernel.NewMatrix(filled[float64](depth*lanes), depth, lanes)
+		for how, left := range []kernel.Matrix[float64]{kernel.NewMatrix(data, rows, depth), kernel.NewMatrix(data, depth, rows)} {
+			b.Run(fmt.Sprintf("%dx%d/%s", rows, depth, []string{"plain", "transposed"}[how]), func(b *testing.B) {
+				for b.Loop() {
+					kernel.Best().MatMul(dst, left, right, kernel.Product(how))
+				}
+				b.ReportMetric(float64(b.N*len(data)*lanes)/float64(b.Elapsed().Nanoseconds()), "FMA/ns")
+			})
+		}
+	}
+}

@@ -43,6 +43,7 @@ func routinesAVX512() (r routines) {
 	r.foldSingle.sum = foldSingleSumAVX512
 	r.foldSingle.dot = foldSingleDotAVX512
 	r.foldSingle.both = foldSingleBothAVX512
+	r.combineAll = combineAllAVX512
 	r.combine = combineAVX512
 	r.outer = outerAVX512
 	r.combineLanes = combineLanesAVX512
@@ -166,6 +167,9 @@ func foldSingleDotAVX512(sums, rowWeights, dots, colWeights []float32, data []fl
 func foldSingleBothAVX512(sums, rowWeights, dots, colWeights []float32, data []float32, rows []int32, stride int)
 
 //go:noescape
+func combineAllAVX512(steps []Combination)
+
+//go:noescape
 func combineAVX512(dst, weights, a []float64, stride int)
 
 //go:noescape
@@ -219,6 +223,7 @@ func routinesAVX2() (r routines) {
 	r.foldSingle.sum = foldSingleSumAVX2
 	r.foldSingle.dot = foldSingleDotAVX2
 	r.foldSingle.both = foldSingleBothAVX2
+	r.combineAll = combineAllAVX2
 	r.combine = combineAVX2
 	r.outer = outerAVX2
 	r.combineLanes = combineLanesAVX2
@@ -340,6 +345,9 @@ func foldSingleDotAVX2(sums, rowWeights, dots, colWeights []float32, data []floa
 
 //go:noescape
 func foldSingleBothAVX2(sums, rowWeights, dots, colWeights []float32, data []float32, rows []int32, stride int)
+
+//go:noescape
+func combineAllAVX2(steps []Combination)
 
 //go:noescape
 func combineAVX2(dst, weights, a []float64, stride int)

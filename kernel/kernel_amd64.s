@@ -14,9 +14,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	MOVQ $+0, SI
 	MOVQ DX, DI
 	CMPQ DI, $+32
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VMOVUPD (CX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VADDPD  Z0, Z1, Z1
@@ -36,13 +36,13 @@ loop2:
 	ADDQ    $+32, SI
 	SUBQ    $+32, DI
 	CMPQ    DI, $+32
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ DI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (CX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VADDPD  Z0, Z1, Z1
@@ -50,11 +50,11 @@ loop4:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ      DI, $+0
-	JE        whole5
+	JE        whole6
 	MOVL      $-1, R8
 	BZHIL     DI, R8, R8
 	KMOVW     R8, K1
@@ -63,7 +63,7 @@ done3:
 	VADDPD    Z0, Z1, Z1
 	VMOVUPD   Z1, K1, (AX)(SI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -77,9 +77,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-72
 	MOVQ $+0, SI
 	MOVQ DX, DI
 	CMPQ DI, $+32
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VMOVUPD (CX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VMULPD  Z0, Z1, Z1
@@ -99,13 +99,13 @@ loop2:
 	ADDQ    $+32, SI
 	SUBQ    $+32, DI
 	CMPQ    DI, $+32
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ DI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (CX)(SI*8), Z0
 	VMOVUPD (BX)(SI*8), Z1
 	VMULPD  Z0, Z1, Z1
@@ -113,11 +113,11 @@ loop4:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ      DI, $+0
-	JE        whole5
+	JE        whole6
 	MOVL      $-1, R8
 	BZHIL     DI, R8, R8
 	KMOVW     R8, K1
@@ -126,7 +126,7 @@ done3:
 	VMULPD    Z0, Z1, Z1
 	VMOVUPD   Z1, K1, (AX)(SI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -141,9 +141,9 @@ TEXT ·addPositiveAVX512(SB), NOSPLIT, $0-72
 	MOVQ   $+0, SI
 	MOVQ   DX, DI
 	CMPQ   DI, $+32
-	JL     done1
+	JL     done2
 
-loop2:
+loop3:
 	VMOVUPD (CX)(SI*8), Z1
 	VMOVUPD (BX)(SI*8), Z2
 	VADDPD  Z1, Z2, Z2
@@ -167,13 +167,13 @@ loop2:
 	ADDQ    $+32, SI
 	SUBQ    $+32, DI
 	CMPQ    DI, $+32
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ DI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (CX)(SI*8), Z1
 	VMOVUPD (BX)(SI*8), Z2
 	VADDPD  Z1, Z2, Z2
@@ -182,11 +182,11 @@ loop4:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ      DI, $+0
-	JE        whole5
+	JE        whole6
 	MOVL      $-1, R8
 	BZHIL     DI, R8, R8
 	KMOVW     R8, K1
@@ -196,7 +196,7 @@ done3:
 	VMAXPD    Z0, Z2, Z2
 	VMOVUPD   Z2, K1, (AX)(SI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -211,9 +211,9 @@ TEXT ·mulAddAVX512(SB), NOSPLIT, $0-96
 	MOVQ $+0, DI
 	MOVQ SI, R8
 	CMPQ R8, $+32
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VMOVUPD     (CX)(DI*8), Z0
 	VMOVUPD     (DX)(DI*8), Z1
 	VMOVUPD     (BX)(DI*8), Z2
@@ -237,13 +237,13 @@ loop2:
 	ADDQ        $+32, DI
 	SUBQ        $+32, R8
 	CMPQ        R8, $+32
-	JGE         loop2
+	JGE         loop3
 
-done1:
+done2:
 	CMPQ R8, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD     (CX)(DI*8), Z0
 	VMOVUPD     (DX)(DI*8), Z1
 	VMOVUPD     (BX)(DI*8), Z2
@@ -252,11 +252,11 @@ loop4:
 	ADDQ        $+8, DI
 	SUBQ        $+8, R8
 	CMPQ        R8, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        R8, $+0
-	JE          whole5
+	JE          whole6
 	MOVL        $-1, R9
 	BZHIL       R8, R9, R9
 	KMOVW       R9, K1
@@ -266,7 +266,7 @@ done3:
 	VFMADD231PD Z1, Z0, Z2
 	VMOVUPD     Z2, K1, (AX)(DI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -280,9 +280,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-56
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+32
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPD (BX)(DX*8), Z1
 	VMULPD  Z0, Z1, Z1
 	VMOVUPD Z1, (AX)(DX*8)
@@ -298,24 +298,24 @@ loop2:
 	ADDQ    $+32, DX
 	SUBQ    $+32, SI
 	CMPQ    SI, $+32
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ SI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (BX)(DX*8), Z1
 	VMULPD  Z0, Z1, Z1
 	VMOVUPD Z1, (AX)(DX*8)
 	ADDQ    $+8, DX
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ      SI, $+0
-	JE        whole5
+	JE        whole6
 	MOVL      $-1, DI
 	BZHIL     SI, DI, DI
 	KMOVW     DI, K1
@@ -323,7 +323,7 @@ done3:
 	VMULPD    Z0, Z1, Z1
 	VMOVUPD   Z1, K1, (AX)(DX*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -338,9 +338,9 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-80
 	MOVQ         $+0, SI
 	MOVQ         DX, DI
 	CMPQ         DI, $+32
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPD     (CX)(SI*8), Z1
 	VMOVUPD     (BX)(SI*8), Z2
 	VFMADD231PD Z1, Z0, Z2
@@ -360,13 +360,13 @@ loop2:
 	ADDQ        $+32, SI
 	SUBQ        $+32, DI
 	CMPQ        DI, $+32
-	JGE         loop2
+	JGE         loop3
 
-done1:
+done2:
 	CMPQ DI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD     (CX)(SI*8), Z1
 	VMOVUPD     (BX)(SI*8), Z2
 	VFMADD231PD Z1, Z0, Z2
@@ -374,11 +374,11 @@ loop4:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        DI, $+0
-	JE          whole5
+	JE          whole6
 	MOVL        $-1, R8
 	BZHIL       DI, R8, R8
 	KMOVW       R8, K1
@@ -387,7 +387,7 @@ done3:
 	VFMADD231PD Z1, Z0, Z2
 	VMOVUPD     Z2, K1, (AX)(SI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -400,9 +400,9 @@ TEXT ·narrowAVX512(SB), NOSPLIT, $0-48
 	MOVQ $+0, DX
 	MOVQ CX, SI
 	CMPQ SI, $+32
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VMOVUPD   (BX)(DX*8), Z0
 	VCVTPD2PS Z0, Y0
 	VMOVUPS   Y0, (AX)(DX*4)
@@ -418,24 +418,24 @@ loop2:
 	ADDQ      $+32, DX
 	SUBQ      $+32, SI
 	CMPQ      SI, $+32
-	JGE       loop2
+	JGE       loop3
 
-done1:
+done2:
 	CMPQ SI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD   (BX)(DX*8), Z0
 	VCVTPD2PS Z0, Y0
 	VMOVUPS   Y0, (AX)(DX*4)
 	ADDQ      $+8, DX
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       loop4
+	JGE       loop5
 
-done3:
+done4:
 	CMPQ      SI, $+0
-	JE        whole5
+	JE        whole6
 	MOVL      $-1, DI
 	BZHIL     SI, DI, DI
 	KMOVW     DI, K1
@@ -443,7 +443,7 @@ done3:
 	VCVTPD2PS Z0, Y0
 	VMOVUPS   Y0, K1, (AX)(DX*4)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -456,9 +456,9 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-48
 	MOVQ $+0, DX
 	MOVQ CX, SI
 	CMPQ SI, $+32
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VCVTPS2PD (BX)(DX*4), Z0
 	VMOVUPD   Z0, (AX)(DX*8)
 	VCVTPS2PD 32(BX)(DX*4), Z0
@@ -470,30 +470,30 @@ loop2:
 	ADDQ      $+32, DX
 	SUBQ      $+32, SI
 	CMPQ      SI, $+32
-	JGE       loop2
+	JGE       loop3
 
-done1:
+done2:
 	CMPQ SI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VCVTPS2PD (BX)(DX*4), Z0
 	VMOVUPD   Z0, (AX)(DX*8)
 	ADDQ      $+8, DX
 	SUBQ      $+8, SI
 	CMPQ      SI, $+8
-	JGE       loop4
+	JGE       loop5
 
-done3:
+done4:
 	CMPQ        SI, $+0
-	JE          whole5
+	JE          whole6
 	MOVL        $-1, DI
 	BZHIL       SI, DI, DI
 	KMOVW       DI, K1
 	VCVTPS2PD.Z (BX)(DX*4), K1, Z0
 	VMOVUPD     Z0, K1, (AX)(DX*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -510,9 +510,9 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-56
 	MOVQ   $+0, DX
 	MOVQ   CX, SI
 	CMPQ   SI, $+32
-	JL     done1
+	JL     done2
 
-loop2:
+loop3:
 	VMOVUPD     (AX)(DX*8), Z4
 	VFMADD231PD (BX)(DX*8), Z4, Z0
 	VMOVUPD     64(AX)(DX*8), Z4
@@ -524,23 +524,23 @@ loop2:
 	ADDQ        $+32, DX
 	SUBQ        $+32, SI
 	CMPQ        SI, $+32
-	JGE         loop2
+	JGE         loop3
 
-done1:
+done2:
 	CMPQ SI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD     (AX)(DX*8), Z4
 	VFMADD231PD (BX)(DX*8), Z4, Z0
 	ADDQ        $+8, DX
 	SUBQ        $+8, SI
 	CMPQ        SI, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        SI, $+0
-	JE          whole5
+	JE          whole6
 	MOVL        $-1, DI
 	BZHIL       SI, DI, DI
 	KMOVW       DI, K1
@@ -548,7 +548,7 @@ done3:
 	VMOVUPD.Z   (BX)(DX*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z0
 
-whole5:
+whole6:
 	VADDPD     Z1, Z0, Z0
 	VADDPD     Z3, Z2, Z2
 	VADDPD     Z2, Z0, Z0
@@ -630,9 +630,9 @@ done1:
 	MOVQ $+0, R10
 	MOVQ AX, R11
 	CMPQ R11, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD     (R8)(R10*8), Z14
 	VMINPD      Z14, Z0, Z0
 	VMAXPD      Z14, Z4, Z4
@@ -640,11 +640,11 @@ loop4:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        R11, $+0
-	JE          whole5
+	JE          whole6
 	MOVL        $-1, R12
 	BZHIL       R11, R12, R12
 	KMOVW       R12, K1
@@ -658,7 +658,7 @@ done3:
 	VMAXPD      Z14, Z4, Z4
 	VFMADD231PD Z14, Z8, Z9
 
-whole5:
+whole6:
 	VMINPD     Z1, Z0, Z0
 	VMINPD     Z3, Z2, Z2
 	VMINPD     Z2, Z0, Z0
@@ -785,9 +785,9 @@ done1:
 	MOVQ $+0, R10
 	MOVQ AX, R11
 	CMPQ R11, $+16
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPS     (R8)(R10*4), Z14
 	VMINPS      Z14, Z0, Z0
 	VMAXPS      Z14, Z4, Z4
@@ -795,11 +795,11 @@ loop4:
 	ADDQ        $+16, R10
 	SUBQ        $+16, R11
 	CMPQ        R11, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        R11, $+0
-	JE          whole5
+	JE          whole6
 	MOVL        $-1, R12
 	BZHIL       R11, R12, R12
 	KMOVW       R12, K1
@@ -813,7 +813,7 @@ done3:
 	VMAXPS      Z14, Z4, Z4
 	VFMADD231PS Z14, Z8, Z9
 
-whole5:
+whole6:
 	VMINPS     Z1, Z0, Z0
 	VMINPS     Z3, Z2, Z2
 	VMINPS     Z2, Z0, Z0
@@ -905,25 +905,25 @@ done1:
 	MOVQ $+0, R10
 	MOVQ AX, R11
 	CMPQ R11, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VADDPD (R8)(R10*8), Z0, Z0
 	ADDQ   $+8, R10
 	SUBQ   $+8, R11
 	CMPQ   R11, $+8
-	JGE    loop4
+	JGE    loop5
 
-done3:
+done4:
 	CMPQ      R11, $+0
-	JE        whole5
+	JE        whole6
 	MOVL      $-1, R12
 	BZHIL     R11, R12, R12
 	KMOVW     R12, K1
 	VMOVUPD.Z (R8)(R10*8), K1, Z4
 	VADDPD    Z4, Z0, Z0
 
-whole5:
+whole6:
 	VADDPD     Z1, Z0, Z0
 	VADDPD     Z3, Z2, Z2
 	VADDPD     Z2, Z0, Z0
@@ -1005,9 +1005,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+32
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPD      (BX)(DX*8), Z1
 	VMINPD       Z0, Z1, Z1
 	VMOVUPD      64(BX)(DX*8), Z2
@@ -1124,13 +1124,13 @@ loop2:
 	ADDQ         $+32, DX
 	SUBQ         $+32, SI
 	CMPQ         SI, $+32
-	JGE          loop2
+	JGE          loop3
 
-done1:
+done2:
 	CMPQ SI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD      (BX)(DX*8), Z1
 	VMINPD       Z0, Z1, Z1
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z4
@@ -1175,11 +1175,11 @@ loop4:
 	ADDQ         $+8, DX
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          loop4
+	JGE          loop5
 
-done3:
+done4:
 	CMPQ         SI, $+0
-	JE           whole5
+	JE           whole6
 	MOVL         $-1, DI
 	BZHIL        SI, DI, DI
 	KMOVW        DI, K1
@@ -1225,7 +1225,7 @@ done3:
 	VANDPS       Z2, Z1, Z1
 	VMOVUPD      Z1, K1, (AX)(DX*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -1290,9 +1290,9 @@ TEXT ·exp32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+64
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPS      (BX)(DX*4), Z1
 	VMINPS       Z0, Z1, Z1
 	VMOVUPS      64(BX)(DX*4), Z2
@@ -1384,13 +1384,13 @@ loop2:
 	ADDQ         $+64, DX
 	SUBQ         $+64, SI
 	CMPQ         SI, $+64
-	JGE          loop2
+	JGE          loop3
 
-done1:
+done2:
 	CMPQ SI, $+16
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPS      (BX)(DX*4), Z1
 	VMINPS       Z0, Z1, Z1
 	VBROADCASTSS bits4b400000<>+0(SB), Z4
@@ -1425,11 +1425,11 @@ loop4:
 	ADDQ         $+16, DX
 	SUBQ         $+16, SI
 	CMPQ         SI, $+16
-	JGE          loop4
+	JGE          loop5
 
-done3:
+done4:
 	CMPQ         SI, $+0
-	JE           whole5
+	JE           whole6
 	MOVL         $-1, DI
 	BZHIL        SI, DI, DI
 	KMOVW        DI, K1
@@ -1465,7 +1465,7 @@ done3:
 	VANDPS       Z2, Z1, Z1
 	VMOVUPS      Z1, K1, (AX)(DX*4)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -1518,9 +1518,9 @@ TEXT ·softmaxAVX512(SB), NOSPLIT, $0-64
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+32
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(DX*8), Z4
@@ -1532,23 +1532,23 @@ loop2:
 	ADDQ    $+32, DX
 	SUBQ    $+32, SI
 	CMPQ    SI, $+32
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ SI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (BX)(DX*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	ADDQ    $+8, DX
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ       SI, $+0
-	JE         whole5
+	JE         whole6
 	MOVL       $-1, DI
 	BZHIL      SI, DI, DI
 	KMOVW      DI, K1
@@ -1560,7 +1560,7 @@ done3:
 	VPTERNLOGD $0xe2, Z0, Z5, Z4
 	VMAXPD     Z4, Z0, Z0
 
-whole5:
+whole6:
 	VMAXPD     Z1, Z0, Z0
 	VMAXPD     Z3, Z2, Z2
 	VMAXPD     Z2, Z0, Z0
@@ -1574,9 +1574,9 @@ whole5:
 	MOVQ       $+0, DX
 	MOVQ       CX, SI
 	CMPQ       SI, $+32
-	JL         done6
+	JL         done8
 
-loop7:
+loop9:
 	VMOVUPD      (BX)(DX*8), Z2
 	VSUBPD       Z0, Z2, Z2
 	VMOVUPD      64(BX)(DX*8), Z3
@@ -1697,13 +1697,13 @@ loop7:
 	ADDQ         $+32, DX
 	SUBQ         $+32, SI
 	CMPQ         SI, $+32
-	JGE          loop7
+	JGE          loop9
 
-done6:
+done8:
 	CMPQ SI, $+8
-	JL   done8
+	JL   done10
 
-loop9:
+loop11:
 	VMOVUPD      (BX)(DX*8), Z2
 	VSUBPD       Z0, Z2, Z2
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z5
@@ -1749,11 +1749,11 @@ loop9:
 	ADDQ         $+8, DX
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          loop9
+	JGE          loop11
 
-done8:
+done10:
 	CMPQ         SI, $+0
-	JE           whole10
+	JE           whole12
 	MOVL         $-1, DI
 	BZHIL        SI, DI, DI
 	KMOVW        DI, K1
@@ -1806,7 +1806,7 @@ done8:
 	VPTERNLOGD   $0xe2, Z3, Z4, Z2
 	VADDPD       Z2, Z1, Z1
 
-whole10:
+whole12:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VSHUFF64X2   $0x4e, Z1, Z1, Z3
 	VADDPD       Z3, Z1, Z1
@@ -1818,9 +1818,9 @@ whole10:
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+32
-	JL           done11
+	JL           done14
 
-loop12:
+loop15:
 	VMULPD  (AX)(DX*8), Z2, Z3
 	VMOVUPD Z3, (AX)(DX*8)
 	VMULPD  64(AX)(DX*8), Z2, Z3
@@ -1832,23 +1832,23 @@ loop12:
 	ADDQ    $+32, DX
 	SUBQ    $+32, SI
 	CMPQ    SI, $+32
-	JGE     loop12
+	JGE     loop15
 
-done11:
+done14:
 	CMPQ SI, $+8
-	JL   done13
+	JL   done16
 
-loop14:
+loop17:
 	VMULPD  (AX)(DX*8), Z2, Z3
 	VMOVUPD Z3, (AX)(DX*8)
 	ADDQ    $+8, DX
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     loop14
+	JGE     loop17
 
-done13:
+done16:
 	CMPQ      SI, $+0
-	JE        whole15
+	JE        whole18
 	MOVL      $-1, DI
 	BZHIL     SI, DI, DI
 	KMOVW     DI, K1
@@ -1856,7 +1856,7 @@ done13:
 	VMULPD    Z4, Z2, Z3
 	VMOVUPD   Z3, K1, (AX)(DX*8)
 
-whole15:
+whole18:
 	VMOVSD X0, peak+48(FP)
 	VMOVSD X1, sum+56(FP)
 	VZEROUPPER
@@ -1878,9 +1878,9 @@ TEXT ·softmax32AVX512(SB), NOSPLIT, $0-56
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+64
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPS (BX)(DX*4), Z4
 	VMAXPS  Z4, Z0, Z0
 	VMOVUPS 64(BX)(DX*4), Z4
@@ -1892,23 +1892,23 @@ loop2:
 	ADDQ    $+64, DX
 	SUBQ    $+64, SI
 	CMPQ    SI, $+64
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ SI, $+16
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPS (BX)(DX*4), Z4
 	VMAXPS  Z4, Z0, Z0
 	ADDQ    $+16, DX
 	SUBQ    $+16, SI
 	CMPQ    SI, $+16
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ       SI, $+0
-	JE         whole5
+	JE         whole6
 	MOVL       $-1, DI
 	BZHIL      SI, DI, DI
 	KMOVW      DI, K1
@@ -1920,7 +1920,7 @@ done3:
 	VPTERNLOGD $0xe2, Z0, Z5, Z4
 	VMAXPS     Z4, Z0, Z0
 
-whole5:
+whole6:
 	VMAXPS     Z1, Z0, Z0
 	VMAXPS     Z3, Z2, Z2
 	VMAXPS     Z2, Z0, Z0
@@ -1936,9 +1936,9 @@ whole5:
 	MOVQ       $+0, DX
 	MOVQ       CX, SI
 	CMPQ       SI, $+64
-	JL         done6
+	JL         done8
 
-loop7:
+loop9:
 	VMOVUPS      (BX)(DX*4), Z2
 	VSUBPS       Z0, Z2, Z2
 	VMOVUPS      64(BX)(DX*4), Z3
@@ -2034,13 +2034,13 @@ loop7:
 	ADDQ         $+64, DX
 	SUBQ         $+64, SI
 	CMPQ         SI, $+64
-	JGE          loop7
+	JGE          loop9
 
-done6:
+done8:
 	CMPQ SI, $+16
-	JL   done8
+	JL   done10
 
-loop9:
+loop11:
 	VMOVUPS      (BX)(DX*4), Z2
 	VSUBPS       Z0, Z2, Z2
 	VBROADCASTSS bits4b400000<>+0(SB), Z5
@@ -2076,11 +2076,11 @@ loop9:
 	ADDQ         $+16, DX
 	SUBQ         $+16, SI
 	CMPQ         SI, $+16
-	JGE          loop9
+	JGE          loop11
 
-done8:
+done10:
 	CMPQ         SI, $+0
-	JE           whole10
+	JE           whole12
 	MOVL         $-1, DI
 	BZHIL        SI, DI, DI
 	KMOVW        DI, K1
@@ -2123,7 +2123,7 @@ done8:
 	VPTERNLOGD   $0xe2, Z3, Z4, Z2
 	VADDPS       Z2, Z1, Z1
 
-whole10:
+whole12:
 	VBROADCASTSS bits3f800000<>+0(SB), Z2
 	VSHUFF64X2   $0x4e, Z1, Z1, Z3
 	VADDPS       Z3, Z1, Z1
@@ -2137,9 +2137,9 @@ whole10:
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+64
-	JL           done11
+	JL           done14
 
-loop12:
+loop15:
 	VMULPS  (AX)(DX*4), Z2, Z3
 	VMOVUPS Z3, (AX)(DX*4)
 	VMULPS  64(AX)(DX*4), Z2, Z3
@@ -2151,23 +2151,23 @@ loop12:
 	ADDQ    $+64, DX
 	SUBQ    $+64, SI
 	CMPQ    SI, $+64
-	JGE     loop12
+	JGE     loop15
 
-done11:
+done14:
 	CMPQ SI, $+16
-	JL   done13
+	JL   done16
 
-loop14:
+loop17:
 	VMULPS  (AX)(DX*4), Z2, Z3
 	VMOVUPS Z3, (AX)(DX*4)
 	ADDQ    $+16, DX
 	SUBQ    $+16, SI
 	CMPQ    SI, $+16
-	JGE     loop14
+	JGE     loop17
 
-done13:
+done16:
 	CMPQ      SI, $+0
-	JE        whole15
+	JE        whole18
 	MOVL      $-1, DI
 	BZHIL     SI, DI, DI
 	KMOVW     DI, K1
@@ -2175,7 +2175,7 @@ done13:
 	VMULPS    Z4, Z2, Z3
 	VMOVUPS   Z3, K1, (AX)(DX*4)
 
-whole15:
+whole18:
 	VMOVSS X0, peak+48(FP)
 	VMOVSS X1, sum+52(FP)
 	VZEROUPPER
@@ -2253,9 +2253,9 @@ done4:
 	JG           loop1
 	MOVQ         $+0, DX
 	CMPQ         CX, $+32
-	JL           done6
+	JL           done7
 
-loop7:
+loop8:
 	VMOVUPD      (AX)(DX*8), Z0
 	VMOVUPD      64(AX)(DX*8), Z1
 	VMOVUPD      128(AX)(DX*8), Z2
@@ -2368,13 +2368,13 @@ loop7:
 	ADDQ         $+32, DX
 	SUBQ         $+32, CX
 	CMPQ         CX, $+32
-	JGE          loop7
+	JGE          loop8
 
-done6:
+done7:
 	CMPQ CX, $+8
-	JL   done8
+	JL   done9
 
-loop9:
+loop10:
 	VMOVUPD      (AX)(DX*8), Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z3
 	VMOVAPS      Z3, Z1
@@ -2418,14 +2418,14 @@ loop9:
 	ADDQ         $+8, DX
 	SUBQ         $+8, CX
 	CMPQ         CX, $+8
-	JGE          loop9
+	JGE          loop10
 
-done8:
+done9:
 	MOVQ $+0, CX
 	MOVQ sizes_base+48(FP), DX
 	MOVQ sizes_len+56(FP), SI
 
-loop10:
+loop11:
 	MOVQ         (DX), DI
 	ADDQ         $+8, DX
 	MOVQ         DI, R8
@@ -2441,16 +2441,16 @@ loop10:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	MOVQ         CX, R9
 	CMPQ         R9, R8
-	JGE          done11
+	JGE          done12
 
-loop12:
+loop13:
 	VMOVUPD (AX)(R9*8), Z3
 	VADDPD  Z3, Z1, Z1
 	ADDQ    $+8, R9
 	CMPQ    R9, R8
-	JL      loop12
+	JL      loop13
 
-done11:
+done12:
 	VMOVUPD    (AX)(R8*8), Z3
 	VADDPD     Z3, Z1, Z1
 	VSHUFF64X2 $0x4e, Z1, Z1, Z3
@@ -2462,17 +2462,17 @@ done11:
 	VDIVPD     Z1, Z2, Z1
 	MOVQ       CX, R9
 	CMPQ       R9, R8
-	JGE        done13
+	JGE        done14
 
-loop14:
+loop15:
 	VMOVUPD (AX)(R9*8), Z3
 	VMULPD  Z1, Z3, Z3
 	VMOVUPD Z3, (AX)(R9*8)
 	ADDQ    $+8, R9
 	CMPQ    R9, R8
-	JL      loop14
+	JL      loop15
 
-done13:
+done14:
 	VMOVUPD (AX)(R8*8), Z3
 	VMULPD  Z1, Z3, Z3
 	VMOVUPD Z3, (AX)(R8*8)
@@ -2480,7 +2480,7 @@ done13:
 	ADDQ    $+8, CX
 	SUBQ    $+1, SI
 	CMPQ    SI, $+0
-	JG      loop10
+	JG      loop11
 	VZEROUPPER
 	RET
 
@@ -2652,16 +2652,16 @@ loop1:
 	ADDQ  CX, DI
 	MOVQ  R8, R9
 	CMPQ  R9, $+32
-	JL    done2
+	JL    done3
 
-loop3:
+loop4:
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z0
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z1
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z3
 	MOVQ         CX, R10
 
-loop4:
+loop5:
 	VMOVUPD (BX)(R10*8), Z4
 	VMAXPD  Z4, Z0, Z0
 	VMOVUPD 64(BX)(R10*8), Z4
@@ -2672,10 +2672,10 @@ loop4:
 	VMAXPD  Z4, Z3, Z3
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop4
+	JL      loop5
 	MOVQ    CX, R10
 
-loop5:
+loop6:
 	VMOVUPD (BX)(R10*8), Z4
 	VSUBPD  Z0, Z4, Z4
 	VMOVUPD Z4, (AX)(R10*8)
@@ -2690,50 +2690,50 @@ loop5:
 	VMOVUPD Z4, 192(AX)(R10*8)
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop5
+	JL      loop6
 	ADDQ    $+32, CX
 	SUBQ    $+32, R9
 	CMPQ    R9, $+32
-	JGE     loop3
+	JGE     loop4
 
-done2:
+done3:
 	CMPQ R9, $+8
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z0
 	MOVQ         CX, R10
 
-loop8:
+loop9:
 	VMOVUPD (BX)(R10*8), Z1
 	VMAXPD  Z1, Z0, Z0
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop8
+	JL      loop9
 	MOVQ    CX, R10
 
-loop9:
+loop10:
 	VMOVUPD (BX)(R10*8), Z1
 	VSUBPD  Z0, Z1, Z1
 	VMOVUPD Z1, (AX)(R10*8)
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop9
+	JL      loop10
 	ADDQ    $+8, CX
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop7
+	JGE     loop8
 
-done6:
+done7:
 	MOVQ DI, CX
 	SUBQ $+1, SI
 	CMPQ SI, $+0
 	JG   loop1
 	MOVQ $+0, DX
 	CMPQ CX, $+32
-	JL   done10
+	JL   done12
 
-loop11:
+loop13:
 	VMOVUPD      (AX)(DX*8), Z0
 	VMOVUPD      64(AX)(DX*8), Z1
 	VMOVUPD      128(AX)(DX*8), Z2
@@ -2846,13 +2846,13 @@ loop11:
 	ADDQ         $+32, DX
 	SUBQ         $+32, CX
 	CMPQ         CX, $+32
-	JGE          loop11
+	JGE          loop13
 
-done10:
+done12:
 	CMPQ CX, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD      (AX)(DX*8), Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z3
 	VMOVAPS      Z3, Z1
@@ -2896,14 +2896,14 @@ loop13:
 	ADDQ         $+8, DX
 	SUBQ         $+8, CX
 	CMPQ         CX, $+8
-	JGE          loop13
+	JGE          loop15
 
-done12:
+done14:
 	MOVQ $+0, CX
 	MOVQ sizes_base+48(FP), DX
 	MOVQ sizes_len+56(FP), SI
 
-loop14:
+loop16:
 	MOVQ  (DX), DI
 	ADDQ  $+8, DX
 	MOVQ  lanes+72(FP), R8
@@ -2911,9 +2911,9 @@ loop14:
 	ADDQ  CX, DI
 	MOVQ  R8, R9
 	CMPQ  R9, $+32
-	JL    done15
+	JL    done18
 
-loop16:
+loop19:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -2921,7 +2921,7 @@ loop16:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
 	MOVQ         CX, R10
 
-loop17:
+loop20:
 	VMOVUPD (AX)(R10*8), Z5
 	VADDPD  Z5, Z0, Z0
 	VMOVUPD 64(AX)(R10*8), Z5
@@ -2932,14 +2932,14 @@ loop17:
 	VADDPD  Z5, Z3, Z3
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop17
+	JL      loop20
 	VDIVPD  Z0, Z4, Z0
 	VDIVPD  Z1, Z4, Z1
 	VDIVPD  Z2, Z4, Z2
 	VDIVPD  Z3, Z4, Z3
 	MOVQ    CX, R10
 
-loop18:
+loop21:
 	VMOVUPD (AX)(R10*8), Z5
 	VMULPD  Z0, Z5, Z5
 	VMOVUPD Z5, (AX)(R10*8)
@@ -2954,47 +2954,47 @@ loop18:
 	VMOVUPD Z5, 192(AX)(R10*8)
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop18
+	JL      loop21
 	ADDQ    $+32, CX
 	SUBQ    $+32, R9
 	CMPQ    R9, $+32
-	JGE     loop16
+	JGE     loop19
 
-done15:
+done18:
 	CMPQ R9, $+8
-	JL   done19
+	JL   done22
 
-loop20:
+loop23:
 	VXORPS       X0, X0, X0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	MOVQ         CX, R10
 
-loop21:
+loop24:
 	VMOVUPD (AX)(R10*8), Z2
 	VADDPD  Z2, Z0, Z0
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop21
+	JL      loop24
 	VDIVPD  Z0, Z1, Z0
 	MOVQ    CX, R10
 
-loop22:
+loop25:
 	VMOVUPD (AX)(R10*8), Z2
 	VMULPD  Z0, Z2, Z2
 	VMOVUPD Z2, (AX)(R10*8)
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop22
+	JL      loop25
 	ADDQ    $+8, CX
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop20
+	JGE     loop23
 
-done19:
+done22:
 	MOVQ DI, CX
 	SUBQ $+1, SI
 	CMPQ SI, $+0
-	JG   loop14
+	JG   loop16
 	VZEROUPPER
 	RET
 
@@ -3016,9 +3016,9 @@ loop1:
 	ADDQ  CX, DI
 	MOVQ  R8, R9
 	CMPQ  R9, $+32
-	JL    done2
+	JL    done3
 
-loop3:
+loop4:
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
@@ -3029,7 +3029,7 @@ loop3:
 	VBROADCASTSD bits170000000000000<>+0(SB), Z8
 	MOVQ         CX, R10
 
-loop4:
+loop5:
 	VMOVUPD  (BX)(R10*8), Z9
 	VMAXPD   Z0, Z9, Z9
 	VADDPD   Z9, Z1, Z1
@@ -3044,7 +3044,7 @@ loop4:
 	VADDPD   Z9, Z4, Z4
 	ADDQ     R8, R10
 	CMPQ     R10, DI
-	JL       loop4
+	JL       loop5
 	VCMPPD   $0x1d, Z5, Z1, K2
 	VPMOVM2Q K2, Z5
 	VCMPPD   $0x1d, Z6, Z2, K2
@@ -3055,7 +3055,7 @@ loop4:
 	VPMOVM2Q K2, Z8
 	MOVQ     CX, R10
 
-loop5:
+loop6:
 	VMOVUPD    (BX)(R10*8), Z9
 	VMAXPD     Z0, Z9, Z9
 	VDIVPD     Z1, Z9, Z9
@@ -3082,33 +3082,33 @@ loop5:
 	VMOVUPD    Z9, 192(AX)(R10*8)
 	ADDQ       R8, R10
 	CMPQ       R10, DI
-	JL         loop5
+	JL         loop6
 	ADDQ       $+32, CX
 	SUBQ       $+32, R9
 	CMPQ       R9, $+32
-	JGE        loop3
+	JGE        loop4
 
-done2:
+done3:
 	CMPQ R9, $+8
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VXORPS       X1, X1, X1
 	VBROADCASTSD bits170000000000000<>+0(SB), Z2
 	MOVQ         CX, R10
 
-loop8:
+loop9:
 	VMOVUPD  (BX)(R10*8), Z3
 	VMAXPD   Z0, Z3, Z3
 	VADDPD   Z3, Z1, Z1
 	ADDQ     R8, R10
 	CMPQ     R10, DI
-	JL       loop8
+	JL       loop9
 	VCMPPD   $0x1d, Z2, Z1, K2
 	VPMOVM2Q K2, Z2
 	MOVQ     CX, R10
 
-loop9:
+loop10:
 	VMOVUPD    (BX)(R10*8), Z3
 	VMAXPD     Z0, Z3, Z3
 	VDIVPD     Z1, Z3, Z3
@@ -3117,13 +3117,13 @@ loop9:
 	VMOVUPD    Z3, (AX)(R10*8)
 	ADDQ       R8, R10
 	CMPQ       R10, DI
-	JL         loop9
+	JL         loop10
 	ADDQ       $+8, CX
 	SUBQ       $+8, R9
 	CMPQ       R9, $+8
-	JGE        loop7
+	JGE        loop8
 
-done6:
+done7:
 	MOVQ DI, CX
 	SUBQ $+1, SI
 	CMPQ SI, $+0
@@ -3149,16 +3149,16 @@ loop1:
 	ADDQ  DX, R8
 	MOVQ  R9, R10
 	CMPQ  R10, $+32
-	JL    done2
+	JL    done3
 
-loop3:
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   DX, R11
 
-loop4:
+loop5:
 	VMOVUPD     (BX)(R11*8), Z4
 	VFMADD231PD (CX)(R11*8), Z4, Z0
 	VMOVUPD     64(BX)(R11*8), Z4
@@ -3169,10 +3169,10 @@ loop4:
 	VFMADD231PD 192(CX)(R11*8), Z4, Z3
 	ADDQ        R9, R11
 	CMPQ        R11, R8
-	JL          loop4
+	JL          loop5
 	MOVQ        DX, R11
 
-loop5:
+loop6:
 	VMOVUPD (BX)(R11*8), Z4
 	VSUBPD  Z0, Z4, Z4
 	VMOVUPD Z4, (AX)(R11*8)
@@ -3187,41 +3187,41 @@ loop5:
 	VMOVUPD Z4, 192(AX)(R11*8)
 	ADDQ    R9, R11
 	CMPQ    R11, R8
-	JL      loop5
+	JL      loop6
 	ADDQ    $+32, DX
 	SUBQ    $+32, R10
 	CMPQ    R10, $+32
-	JGE     loop3
+	JGE     loop4
 
-done2:
+done3:
 	CMPQ R10, $+8
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VXORPS X0, X0, X0
 	MOVQ   DX, R11
 
-loop8:
+loop9:
 	VMOVUPD     (BX)(R11*8), Z1
 	VFMADD231PD (CX)(R11*8), Z1, Z0
 	ADDQ        R9, R11
 	CMPQ        R11, R8
-	JL          loop8
+	JL          loop9
 	MOVQ        DX, R11
 
-loop9:
+loop10:
 	VMOVUPD (BX)(R11*8), Z1
 	VSUBPD  Z0, Z1, Z1
 	VMOVUPD Z1, (AX)(R11*8)
 	ADDQ    R9, R11
 	CMPQ    R11, R8
-	JL      loop9
+	JL      loop10
 	ADDQ    $+8, DX
 	SUBQ    $+8, R10
 	CMPQ    R10, $+8
-	JGE     loop7
+	JGE     loop8
 
-done6:
+done7:
 	MOVQ R8, DX
 	SUBQ $+1, DI
 	CMPQ DI, $+0
@@ -3273,9 +3273,9 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+16
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R11*8), Z4
 	VMOVUPD     64(R9)(R11*8), Z5
 	VFMADD231PD (DX)(R11*8), Z0, Z4
@@ -3291,13 +3291,13 @@ loop4:
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R11*8), Z4
 	VFMADD231PD (DX)(R11*8), Z0, Z4
 	VFMADD231PD (SI)(R11*8), Z1, Z4
@@ -3307,11 +3307,11 @@ loop6:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -3326,7 +3326,7 @@ done5:
 	VFMADD231PD Z5, Z3, Z4
 	VMOVUPD     Z4, K1, (R9)(R11*8)
 
-whole7:
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -3340,9 +3340,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
@@ -3357,9 +3357,9 @@ loop9:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+16
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R8*8), Z1
 	VMOVUPD     64(SI)(R8*8), Z2
 	VFMADD231PD (DX)(R8*8), Z0, Z1
@@ -3369,24 +3369,24 @@ loop11:
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R8*8), Z1
 	VFMADD231PD (DX)(R8*8), Z0, Z1
 	VMOVUPD     Z1, (SI)(R8*8)
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
@@ -3395,12 +3395,12 @@ done12:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (SI)(R8*8)
 
-whole14:
+whole16:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop9
+	JL   loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -3452,9 +3452,9 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+16
-	JL      done3
+	JL      done4
 
-loop4:
+loop5:
 	VMOVUPD     (R10)(R11*8), Z8
 	VMOVUPD     64(R10)(R11*8), Z9
 	VFMADD231PD (DX)(R11*8), Z8, Z0
@@ -3468,13 +3468,13 @@ loop4:
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R10)(R11*8), Z8
 	VFMADD231PD (DX)(R11*8), Z8, Z0
 	VFMADD231PD (SI)(R11*8), Z8, Z2
@@ -3483,11 +3483,11 @@ loop6:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -3501,7 +3501,7 @@ done5:
 	VMOVUPD.Z   (R8)(R11*8), K1, Z9
 	VFMADD231PD Z9, Z8, Z6
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -3556,9 +3556,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    data_base+96(FP), DX
@@ -3574,9 +3574,9 @@ loop9:
 	MOVQ    $+0, R8
 	MOVQ    SI, R9
 	CMPQ    R9, $+16
-	JL      done10
+	JL      done12
 
-loop11:
+loop13:
 	VMOVUPD     (DI)(R8*8), Z2
 	VMOVUPD     64(DI)(R8*8), Z3
 	VFMADD231PD (DX)(R8*8), Z2, Z0
@@ -3584,23 +3584,23 @@ loop11:
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (DI)(R8*8), Z2
 	VFMADD231PD (DX)(R8*8), Z2, Z0
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
@@ -3608,7 +3608,7 @@ done12:
 	VMOVUPD.Z   (DX)(R8*8), K1, Z3
 	VFMADD231PD Z3, Z2, Z0
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -3622,9 +3622,9 @@ whole14:
 	VMOVSD     X0, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -3681,9 +3681,9 @@ loop2:
 	MOVQ         $+0, R12
 	MOVQ         R10, R13
 	CMPQ         R13, $+16
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R12*8), Z12
 	VMOVUPD     64(R9)(R12*8), Z13
 	VMOVUPD     (R11)(R12*8), Z14
@@ -3717,13 +3717,13 @@ loop4:
 	ADDQ        $+16, R12
 	SUBQ        $+16, R13
 	CMPQ        R13, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R13, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R12*8), Z12
 	VMOVUPD     (R11)(R12*8), Z13
 	VMOVUPD     (DX)(R12*8), Z14
@@ -3742,11 +3742,11 @@ loop6:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R13, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
@@ -3766,7 +3766,7 @@ done5:
 	VFMADD231PD Z14, Z13, Z10
 	VMOVUPD     Z12, K1, (R9)(R12*8)
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -3821,9 +3821,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	MOVQ         data_base+96(FP), DX
@@ -3841,9 +3841,9 @@ loop9:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+16
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R9*8), Z3
 	VMOVUPD     64(SI)(R9*8), Z4
 	VMOVUPD     (R8)(R9*8), Z5
@@ -3859,13 +3859,13 @@ loop11:
 	ADDQ        $+16, R9
 	SUBQ        $+16, R10
 	CMPQ        R10, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R10, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R9*8), Z3
 	VMOVUPD     (R8)(R9*8), Z4
 	VMOVUPD     (DX)(R9*8), Z5
@@ -3875,11 +3875,11 @@ loop13:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R10, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R11
 	BZHIL       R10, R11, R11
 	KMOVW       R11, K1
@@ -3890,7 +3890,7 @@ done12:
 	VFMADD231PD Z5, Z4, Z1
 	VMOVUPD     Z3, K1, (SI)(R9*8)
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -3904,9 +3904,9 @@ whole14:
 	VMOVSD     X1, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -3954,9 +3954,9 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+16
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R11*8), Z4
 	VMOVUPD     64(R9)(R11*8), Z5
 	VCVTPS2PD   (DX)(R11*4), Z6
@@ -3980,13 +3980,13 @@ loop4:
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R11*8), Z4
 	VCVTPS2PD   (DX)(R11*4), Z5
 	VFMADD231PD Z5, Z0, Z4
@@ -4000,11 +4000,11 @@ loop6:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -4019,7 +4019,7 @@ done5:
 	VFMADD231PD Z5, Z3, Z4
 	VMOVUPD     Z4, K1, (R9)(R11*8)
 
-whole7:
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -4033,9 +4033,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
@@ -4050,9 +4050,9 @@ loop9:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+16
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R8*8), Z1
 	VMOVUPD     64(SI)(R8*8), Z2
 	VCVTPS2PD   (DX)(R8*4), Z3
@@ -4064,13 +4064,13 @@ loop11:
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R8*8), Z1
 	VCVTPS2PD   (DX)(R8*4), Z2
 	VFMADD231PD Z2, Z0, Z1
@@ -4078,11 +4078,11 @@ loop13:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
@@ -4091,12 +4091,12 @@ done12:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (SI)(R8*8)
 
-whole14:
+whole16:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop9
+	JL   loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -4148,9 +4148,9 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+16
-	JL      done3
+	JL      done4
 
-loop4:
+loop5:
 	VMOVUPD     (R10)(R11*8), Z8
 	VMOVUPD     64(R10)(R11*8), Z9
 	VCVTPS2PD   (DX)(R11*4), Z10
@@ -4172,13 +4172,13 @@ loop4:
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R10)(R11*8), Z8
 	VCVTPS2PD   (DX)(R11*4), Z9
 	VFMADD231PD Z9, Z8, Z0
@@ -4191,11 +4191,11 @@ loop6:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -4209,7 +4209,7 @@ done5:
 	VCVTPS2PD.Z (R8)(R11*4), K1, Z9
 	VFMADD231PD Z9, Z8, Z6
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -4264,9 +4264,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    data_base+96(FP), DX
@@ -4282,9 +4282,9 @@ loop9:
 	MOVQ    $+0, R8
 	MOVQ    SI, R9
 	CMPQ    R9, $+16
-	JL      done10
+	JL      done12
 
-loop11:
+loop13:
 	VMOVUPD     (DI)(R8*8), Z2
 	VMOVUPD     64(DI)(R8*8), Z3
 	VCVTPS2PD   (DX)(R8*4), Z4
@@ -4294,24 +4294,24 @@ loop11:
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (DI)(R8*8), Z2
 	VCVTPS2PD   (DX)(R8*4), Z3
 	VFMADD231PD Z3, Z2, Z0
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
@@ -4319,7 +4319,7 @@ done12:
 	VCVTPS2PD.Z (DX)(R8*4), K1, Z3
 	VFMADD231PD Z3, Z2, Z0
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -4333,9 +4333,9 @@ whole14:
 	VMOVSD     X0, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -4392,9 +4392,9 @@ loop2:
 	MOVQ         $+0, R12
 	MOVQ         R10, R13
 	CMPQ         R13, $+16
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R12*8), Z12
 	VMOVUPD     64(R9)(R12*8), Z13
 	VMOVUPD     (R11)(R12*8), Z14
@@ -4428,13 +4428,13 @@ loop4:
 	ADDQ        $+16, R12
 	SUBQ        $+16, R13
 	CMPQ        R13, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R13, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R12*8), Z12
 	VMOVUPD     (R11)(R12*8), Z13
 	VCVTPS2PD   (DX)(R12*4), Z14
@@ -4453,11 +4453,11 @@ loop6:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R13, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
@@ -4477,7 +4477,7 @@ done5:
 	VFMADD231PD Z14, Z13, Z10
 	VMOVUPD     Z12, K1, (R9)(R12*8)
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -4532,9 +4532,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	MOVQ         data_base+96(FP), DX
@@ -4552,9 +4552,9 @@ loop9:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+16
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R9*8), Z3
 	VMOVUPD     64(SI)(R9*8), Z4
 	VMOVUPD     (R8)(R9*8), Z5
@@ -4570,13 +4570,13 @@ loop11:
 	ADDQ        $+16, R9
 	SUBQ        $+16, R10
 	CMPQ        R10, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R10, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R9*8), Z3
 	VMOVUPD     (R8)(R9*8), Z4
 	VCVTPS2PD   (DX)(R9*4), Z5
@@ -4586,11 +4586,11 @@ loop13:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R10, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R11
 	BZHIL       R10, R11, R11
 	KMOVW       R11, K1
@@ -4601,7 +4601,7 @@ done12:
 	VFMADD231PD Z5, Z4, Z1
 	VMOVUPD     Z3, K1, (SI)(R9*8)
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -4615,14 +4615,14 @@ whole14:
 	VMOVSD     X1, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
 // func foldInt16SumAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int16, rows []int32, stride int)
-// Requires: AVX, AVX2, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·foldInt16SumAVX512(SB), NOSPLIT, $0-152
 	MOVQ rows_base+120(FP), AX
 	MOVQ rows_len+128(FP), BX
@@ -4665,88 +4665,88 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+16
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R11*8), Z4
 	VMOVUPD     64(R9)(R11*8), Z5
-	VPMOVSXWD   (DX)(R11*2), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXWQ   (DX)(R11*2), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z0, Z4
-	VPMOVSXWD   16(DX)(R11*2), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXWQ   16(DX)(R11*2), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z0, Z5
-	VPMOVSXWD   (SI)(R11*2), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXWQ   (SI)(R11*2), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z1, Z4
-	VPMOVSXWD   16(SI)(R11*2), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXWQ   16(SI)(R11*2), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z1, Z5
-	VPMOVSXWD   (DI)(R11*2), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXWQ   (DI)(R11*2), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z2, Z4
-	VPMOVSXWD   16(DI)(R11*2), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXWQ   16(DI)(R11*2), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z2, Z5
-	VPMOVSXWD   (R8)(R11*2), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXWQ   (R8)(R11*2), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z3, Z4
-	VPMOVSXWD   16(R8)(R11*2), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXWQ   16(R8)(R11*2), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z3, Z5
 	VMOVUPD     Z4, (R9)(R11*8)
 	VMOVUPD     Z5, 64(R9)(R11*8)
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R11*8), Z4
-	VPMOVSXWD   (DX)(R11*2), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ   (DX)(R11*2), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z0, Z4
-	VPMOVSXWD   (SI)(R11*2), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ   (SI)(R11*2), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z1, Z4
-	VPMOVSXWD   (DI)(R11*2), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ   (DI)(R11*2), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z2, Z4
-	VPMOVSXWD   (R8)(R11*2), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ   (R8)(R11*2), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z3, Z4
 	VMOVUPD     Z4, (R9)(R11*8)
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
 	VMOVUPD.Z   (R9)(R11*8), K1, Z4
-	VPMOVSXWD.Z (DX)(R11*2), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ.Z (DX)(R11*2), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z0, Z4
-	VPMOVSXWD.Z (SI)(R11*2), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ.Z (SI)(R11*2), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z1, Z4
-	VPMOVSXWD.Z (DI)(R11*2), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ.Z (DI)(R11*2), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z2, Z4
-	VPMOVSXWD.Z (R8)(R11*2), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ.Z (R8)(R11*2), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z3, Z4
 	VMOVUPD     Z4, K1, (R9)(R11*8)
 
-whole7:
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -4760,9 +4760,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
@@ -4777,62 +4777,62 @@ loop9:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+16
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R8*8), Z1
 	VMOVUPD     64(SI)(R8*8), Z2
-	VPMOVSXWD   (DX)(R8*2), Y3
-	VCVTDQ2PD   Y3, Z3
+	VPMOVSXWQ   (DX)(R8*2), Z3
+	VCVTQQ2PD   Z3, Z3
 	VFMADD231PD Z3, Z0, Z1
-	VPMOVSXWD   16(DX)(R8*2), Y3
-	VCVTDQ2PD   Y3, Z3
+	VPMOVSXWQ   16(DX)(R8*2), Z3
+	VCVTQQ2PD   Z3, Z3
 	VFMADD231PD Z3, Z0, Z2
 	VMOVUPD     Z1, (SI)(R8*8)
 	VMOVUPD     Z2, 64(SI)(R8*8)
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R8*8), Z1
-	VPMOVSXWD   (DX)(R8*2), Y2
-	VCVTDQ2PD   Y2, Z2
+	VPMOVSXWQ   (DX)(R8*2), Z2
+	VCVTQQ2PD   Z2, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, (SI)(R8*8)
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
 	VMOVUPD.Z   (SI)(R8*8), K1, Z1
-	VPMOVSXWD.Z (DX)(R8*2), K1, Y2
-	VCVTDQ2PD   Y2, Z2
+	VPMOVSXWQ.Z (DX)(R8*2), K1, Z2
+	VCVTQQ2PD   Z2, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (SI)(R8*8)
 
-whole14:
+whole16:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop9
+	JL   loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
 // func foldInt16DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int16, rows []int32, stride int)
-// Requires: AVX, AVX2, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·foldInt16DotAVX512(SB), NOSPLIT, $0-152
 	MOVQ rows_base+120(FP), AX
 	MOVQ rows_len+128(FP), BX
@@ -4879,84 +4879,84 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+16
-	JL      done3
+	JL      done4
 
-loop4:
+loop5:
 	VMOVUPD     (R10)(R11*8), Z8
 	VMOVUPD     64(R10)(R11*8), Z9
-	VPMOVSXWD   (DX)(R11*2), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXWQ   (DX)(R11*2), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z8, Z0
-	VPMOVSXWD   16(DX)(R11*2), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXWQ   16(DX)(R11*2), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z9, Z1
-	VPMOVSXWD   (SI)(R11*2), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXWQ   (SI)(R11*2), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z8, Z2
-	VPMOVSXWD   16(SI)(R11*2), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXWQ   16(SI)(R11*2), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z9, Z3
-	VPMOVSXWD   (DI)(R11*2), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXWQ   (DI)(R11*2), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z8, Z4
-	VPMOVSXWD   16(DI)(R11*2), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXWQ   16(DI)(R11*2), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z9, Z5
-	VPMOVSXWD   (R8)(R11*2), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXWQ   (R8)(R11*2), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z8, Z6
-	VPMOVSXWD   16(R8)(R11*2), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXWQ   16(R8)(R11*2), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z9, Z7
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R10)(R11*8), Z8
-	VPMOVSXWD   (DX)(R11*2), Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXWQ   (DX)(R11*2), Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z0
-	VPMOVSXWD   (SI)(R11*2), Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXWQ   (SI)(R11*2), Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z2
-	VPMOVSXWD   (DI)(R11*2), Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXWQ   (DI)(R11*2), Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z4
-	VPMOVSXWD   (R8)(R11*2), Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXWQ   (R8)(R11*2), Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z6
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
 	VMOVUPD.Z   (R10)(R11*8), K1, Z8
-	VPMOVSXWD.Z (DX)(R11*2), K1, Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXWQ.Z (DX)(R11*2), K1, Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z0
-	VPMOVSXWD.Z (SI)(R11*2), K1, Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXWQ.Z (SI)(R11*2), K1, Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z2
-	VPMOVSXWD.Z (DI)(R11*2), K1, Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXWQ.Z (DI)(R11*2), K1, Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z4
-	VPMOVSXWD.Z (R8)(R11*2), K1, Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXWQ.Z (R8)(R11*2), K1, Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z6
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -5011,9 +5011,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    data_base+96(FP), DX
@@ -5029,48 +5029,48 @@ loop9:
 	MOVQ    $+0, R8
 	MOVQ    SI, R9
 	CMPQ    R9, $+16
-	JL      done10
+	JL      done12
 
-loop11:
+loop13:
 	VMOVUPD     (DI)(R8*8), Z2
 	VMOVUPD     64(DI)(R8*8), Z3
-	VPMOVSXWD   (DX)(R8*2), Y4
-	VCVTDQ2PD   Y4, Z4
+	VPMOVSXWQ   (DX)(R8*2), Z4
+	VCVTQQ2PD   Z4, Z4
 	VFMADD231PD Z4, Z2, Z0
-	VPMOVSXWD   16(DX)(R8*2), Y4
-	VCVTDQ2PD   Y4, Z4
+	VPMOVSXWQ   16(DX)(R8*2), Z4
+	VCVTQQ2PD   Z4, Z4
 	VFMADD231PD Z4, Z3, Z1
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (DI)(R8*8), Z2
-	VPMOVSXWD   (DX)(R8*2), Y3
-	VCVTDQ2PD   Y3, Z3
+	VPMOVSXWQ   (DX)(R8*2), Z3
+	VCVTQQ2PD   Z3, Z3
 	VFMADD231PD Z3, Z2, Z0
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
 	VMOVUPD.Z   (DI)(R8*8), K1, Z2
-	VPMOVSXWD.Z (DX)(R8*2), K1, Y3
-	VCVTDQ2PD   Y3, Z3
+	VPMOVSXWQ.Z (DX)(R8*2), K1, Z3
+	VCVTQQ2PD   Z3, Z3
 	VFMADD231PD Z3, Z2, Z0
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -5084,14 +5084,14 @@ whole14:
 	VMOVSD     X0, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
 // func foldInt16BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int16, rows []int32, stride int)
-// Requires: AVX, AVX2, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·foldInt16BothAVX512(SB), NOSPLIT, $0-152
 	MOVQ rows_base+120(FP), AX
 	MOVQ rows_len+128(FP), BX
@@ -5143,43 +5143,43 @@ loop2:
 	MOVQ         $+0, R12
 	MOVQ         R10, R13
 	CMPQ         R13, $+16
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R12*8), Z12
 	VMOVUPD     64(R9)(R12*8), Z13
 	VMOVUPD     (R11)(R12*8), Z14
 	VMOVUPD     64(R11)(R12*8), Z15
-	VPMOVSXWD   (DX)(R12*2), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXWQ   (DX)(R12*2), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z0, Z12
 	VFMADD231PD Z16, Z14, Z4
-	VPMOVSXWD   16(DX)(R12*2), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXWQ   16(DX)(R12*2), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z0, Z13
 	VFMADD231PD Z16, Z15, Z5
-	VPMOVSXWD   (SI)(R12*2), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXWQ   (SI)(R12*2), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z1, Z12
 	VFMADD231PD Z16, Z14, Z6
-	VPMOVSXWD   16(SI)(R12*2), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXWQ   16(SI)(R12*2), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z1, Z13
 	VFMADD231PD Z16, Z15, Z7
-	VPMOVSXWD   (DI)(R12*2), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXWQ   (DI)(R12*2), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z2, Z12
 	VFMADD231PD Z16, Z14, Z8
-	VPMOVSXWD   16(DI)(R12*2), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXWQ   16(DI)(R12*2), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z2, Z13
 	VFMADD231PD Z16, Z15, Z9
-	VPMOVSXWD   (R8)(R12*2), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXWQ   (R8)(R12*2), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z3, Z12
 	VFMADD231PD Z16, Z14, Z10
-	VPMOVSXWD   16(R8)(R12*2), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXWQ   16(R8)(R12*2), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z3, Z13
 	VFMADD231PD Z16, Z15, Z11
 	VMOVUPD     Z12, (R9)(R12*8)
@@ -5187,64 +5187,64 @@ loop4:
 	ADDQ        $+16, R12
 	SUBQ        $+16, R13
 	CMPQ        R13, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R13, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R12*8), Z12
 	VMOVUPD     (R11)(R12*8), Z13
-	VPMOVSXWD   (DX)(R12*2), Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXWQ   (DX)(R12*2), Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z0, Z12
 	VFMADD231PD Z14, Z13, Z4
-	VPMOVSXWD   (SI)(R12*2), Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXWQ   (SI)(R12*2), Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z1, Z12
 	VFMADD231PD Z14, Z13, Z6
-	VPMOVSXWD   (DI)(R12*2), Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXWQ   (DI)(R12*2), Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z2, Z12
 	VFMADD231PD Z14, Z13, Z8
-	VPMOVSXWD   (R8)(R12*2), Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXWQ   (R8)(R12*2), Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z3, Z12
 	VFMADD231PD Z14, Z13, Z10
 	VMOVUPD     Z12, (R9)(R12*8)
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R13, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
 	VMOVUPD.Z   (R9)(R12*8), K1, Z12
 	VMOVUPD.Z   (R11)(R12*8), K1, Z13
-	VPMOVSXWD.Z (DX)(R12*2), K1, Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXWQ.Z (DX)(R12*2), K1, Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z0, Z12
 	VFMADD231PD Z14, Z13, Z4
-	VPMOVSXWD.Z (SI)(R12*2), K1, Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXWQ.Z (SI)(R12*2), K1, Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z1, Z12
 	VFMADD231PD Z14, Z13, Z6
-	VPMOVSXWD.Z (DI)(R12*2), K1, Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXWQ.Z (DI)(R12*2), K1, Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z2, Z12
 	VFMADD231PD Z14, Z13, Z8
-	VPMOVSXWD.Z (R8)(R12*2), K1, Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXWQ.Z (R8)(R12*2), K1, Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z3, Z12
 	VFMADD231PD Z14, Z13, Z10
 	VMOVUPD     Z12, K1, (R9)(R12*8)
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -5299,9 +5299,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	MOVQ         data_base+96(FP), DX
@@ -5319,19 +5319,19 @@ loop9:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+16
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R9*8), Z3
 	VMOVUPD     64(SI)(R9*8), Z4
 	VMOVUPD     (R8)(R9*8), Z5
 	VMOVUPD     64(R8)(R9*8), Z6
-	VPMOVSXWD   (DX)(R9*2), Y7
-	VCVTDQ2PD   Y7, Z7
+	VPMOVSXWQ   (DX)(R9*2), Z7
+	VCVTQQ2PD   Z7, Z7
 	VFMADD231PD Z7, Z0, Z3
 	VFMADD231PD Z7, Z5, Z1
-	VPMOVSXWD   16(DX)(R9*2), Y7
-	VCVTDQ2PD   Y7, Z7
+	VPMOVSXWQ   16(DX)(R9*2), Z7
+	VCVTQQ2PD   Z7, Z7
 	VFMADD231PD Z7, Z0, Z4
 	VFMADD231PD Z7, Z6, Z2
 	VMOVUPD     Z3, (SI)(R9*8)
@@ -5339,40 +5339,40 @@ loop11:
 	ADDQ        $+16, R9
 	SUBQ        $+16, R10
 	CMPQ        R10, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R10, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R9*8), Z3
 	VMOVUPD     (R8)(R9*8), Z4
-	VPMOVSXWD   (DX)(R9*2), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ   (DX)(R9*2), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z0, Z3
 	VFMADD231PD Z5, Z4, Z1
 	VMOVUPD     Z3, (SI)(R9*8)
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R10, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R11
 	BZHIL       R10, R11, R11
 	KMOVW       R11, K1
 	VMOVUPD.Z   (SI)(R9*8), K1, Z3
 	VMOVUPD.Z   (R8)(R9*8), K1, Z4
-	VPMOVSXWD.Z (DX)(R9*2), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXWQ.Z (DX)(R9*2), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z0, Z3
 	VFMADD231PD Z5, Z4, Z1
 	VMOVUPD     Z3, K1, (SI)(R9*8)
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -5386,14 +5386,14 @@ whole14:
 	VMOVSD     X1, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
 // func foldInt8SumAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int8, rows []int32, stride int)
-// Requires: AVX, AVX2, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·foldInt8SumAVX512(SB), NOSPLIT, $0-152
 	MOVQ rows_base+120(FP), AX
 	MOVQ rows_len+128(FP), BX
@@ -5436,88 +5436,88 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+16
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R11*8), Z4
 	VMOVUPD     64(R9)(R11*8), Z5
-	VPMOVSXBD   (DX)(R11*1), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXBQ   (DX)(R11*1), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z0, Z4
-	VPMOVSXBD   8(DX)(R11*1), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXBQ   8(DX)(R11*1), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z0, Z5
-	VPMOVSXBD   (SI)(R11*1), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXBQ   (SI)(R11*1), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z1, Z4
-	VPMOVSXBD   8(SI)(R11*1), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXBQ   8(SI)(R11*1), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z1, Z5
-	VPMOVSXBD   (DI)(R11*1), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXBQ   (DI)(R11*1), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z2, Z4
-	VPMOVSXBD   8(DI)(R11*1), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXBQ   8(DI)(R11*1), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z2, Z5
-	VPMOVSXBD   (R8)(R11*1), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXBQ   (R8)(R11*1), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z3, Z4
-	VPMOVSXBD   8(R8)(R11*1), Y6
-	VCVTDQ2PD   Y6, Z6
+	VPMOVSXBQ   8(R8)(R11*1), Z6
+	VCVTQQ2PD   Z6, Z6
 	VFMADD231PD Z6, Z3, Z5
 	VMOVUPD     Z4, (R9)(R11*8)
 	VMOVUPD     Z5, 64(R9)(R11*8)
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R11*8), Z4
-	VPMOVSXBD   (DX)(R11*1), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ   (DX)(R11*1), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z0, Z4
-	VPMOVSXBD   (SI)(R11*1), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ   (SI)(R11*1), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z1, Z4
-	VPMOVSXBD   (DI)(R11*1), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ   (DI)(R11*1), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z2, Z4
-	VPMOVSXBD   (R8)(R11*1), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ   (R8)(R11*1), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z3, Z4
 	VMOVUPD     Z4, (R9)(R11*8)
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
 	VMOVUPD.Z   (R9)(R11*8), K1, Z4
-	VPMOVSXBD.Z (DX)(R11*1), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ.Z (DX)(R11*1), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z0, Z4
-	VPMOVSXBD.Z (SI)(R11*1), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ.Z (SI)(R11*1), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z1, Z4
-	VPMOVSXBD.Z (DI)(R11*1), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ.Z (DI)(R11*1), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z2, Z4
-	VPMOVSXBD.Z (R8)(R11*1), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ.Z (R8)(R11*1), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z3, Z4
 	VMOVUPD     Z4, K1, (R9)(R11*8)
 
-whole7:
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -5531,9 +5531,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
@@ -5548,62 +5548,62 @@ loop9:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+16
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R8*8), Z1
 	VMOVUPD     64(SI)(R8*8), Z2
-	VPMOVSXBD   (DX)(R8*1), Y3
-	VCVTDQ2PD   Y3, Z3
+	VPMOVSXBQ   (DX)(R8*1), Z3
+	VCVTQQ2PD   Z3, Z3
 	VFMADD231PD Z3, Z0, Z1
-	VPMOVSXBD   8(DX)(R8*1), Y3
-	VCVTDQ2PD   Y3, Z3
+	VPMOVSXBQ   8(DX)(R8*1), Z3
+	VCVTQQ2PD   Z3, Z3
 	VFMADD231PD Z3, Z0, Z2
 	VMOVUPD     Z1, (SI)(R8*8)
 	VMOVUPD     Z2, 64(SI)(R8*8)
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R8*8), Z1
-	VPMOVSXBD   (DX)(R8*1), Y2
-	VCVTDQ2PD   Y2, Z2
+	VPMOVSXBQ   (DX)(R8*1), Z2
+	VCVTQQ2PD   Z2, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, (SI)(R8*8)
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
 	VMOVUPD.Z   (SI)(R8*8), K1, Z1
-	VPMOVSXBD.Z (DX)(R8*1), K1, Y2
-	VCVTDQ2PD   Y2, Z2
+	VPMOVSXBQ.Z (DX)(R8*1), K1, Z2
+	VCVTQQ2PD   Z2, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (SI)(R8*8)
 
-whole14:
+whole16:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop9
+	JL   loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
 // func foldInt8DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int8, rows []int32, stride int)
-// Requires: AVX, AVX2, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·foldInt8DotAVX512(SB), NOSPLIT, $0-152
 	MOVQ rows_base+120(FP), AX
 	MOVQ rows_len+128(FP), BX
@@ -5650,84 +5650,84 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+16
-	JL      done3
+	JL      done4
 
-loop4:
+loop5:
 	VMOVUPD     (R10)(R11*8), Z8
 	VMOVUPD     64(R10)(R11*8), Z9
-	VPMOVSXBD   (DX)(R11*1), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXBQ   (DX)(R11*1), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z8, Z0
-	VPMOVSXBD   8(DX)(R11*1), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXBQ   8(DX)(R11*1), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z9, Z1
-	VPMOVSXBD   (SI)(R11*1), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXBQ   (SI)(R11*1), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z8, Z2
-	VPMOVSXBD   8(SI)(R11*1), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXBQ   8(SI)(R11*1), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z9, Z3
-	VPMOVSXBD   (DI)(R11*1), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXBQ   (DI)(R11*1), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z8, Z4
-	VPMOVSXBD   8(DI)(R11*1), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXBQ   8(DI)(R11*1), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z9, Z5
-	VPMOVSXBD   (R8)(R11*1), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXBQ   (R8)(R11*1), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z8, Z6
-	VPMOVSXBD   8(R8)(R11*1), Y10
-	VCVTDQ2PD   Y10, Z10
+	VPMOVSXBQ   8(R8)(R11*1), Z10
+	VCVTQQ2PD   Z10, Z10
 	VFMADD231PD Z10, Z9, Z7
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R10)(R11*8), Z8
-	VPMOVSXBD   (DX)(R11*1), Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXBQ   (DX)(R11*1), Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z0
-	VPMOVSXBD   (SI)(R11*1), Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXBQ   (SI)(R11*1), Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z2
-	VPMOVSXBD   (DI)(R11*1), Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXBQ   (DI)(R11*1), Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z4
-	VPMOVSXBD   (R8)(R11*1), Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXBQ   (R8)(R11*1), Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z6
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
 	VMOVUPD.Z   (R10)(R11*8), K1, Z8
-	VPMOVSXBD.Z (DX)(R11*1), K1, Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXBQ.Z (DX)(R11*1), K1, Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z0
-	VPMOVSXBD.Z (SI)(R11*1), K1, Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXBQ.Z (SI)(R11*1), K1, Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z2
-	VPMOVSXBD.Z (DI)(R11*1), K1, Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXBQ.Z (DI)(R11*1), K1, Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z4
-	VPMOVSXBD.Z (R8)(R11*1), K1, Y9
-	VCVTDQ2PD   Y9, Z9
+	VPMOVSXBQ.Z (R8)(R11*1), K1, Z9
+	VCVTQQ2PD   Z9, Z9
 	VFMADD231PD Z9, Z8, Z6
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -5782,9 +5782,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    data_base+96(FP), DX
@@ -5800,48 +5800,48 @@ loop9:
 	MOVQ    $+0, R8
 	MOVQ    SI, R9
 	CMPQ    R9, $+16
-	JL      done10
+	JL      done12
 
-loop11:
+loop13:
 	VMOVUPD     (DI)(R8*8), Z2
 	VMOVUPD     64(DI)(R8*8), Z3
-	VPMOVSXBD   (DX)(R8*1), Y4
-	VCVTDQ2PD   Y4, Z4
+	VPMOVSXBQ   (DX)(R8*1), Z4
+	VCVTQQ2PD   Z4, Z4
 	VFMADD231PD Z4, Z2, Z0
-	VPMOVSXBD   8(DX)(R8*1), Y4
-	VCVTDQ2PD   Y4, Z4
+	VPMOVSXBQ   8(DX)(R8*1), Z4
+	VCVTQQ2PD   Z4, Z4
 	VFMADD231PD Z4, Z3, Z1
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (DI)(R8*8), Z2
-	VPMOVSXBD   (DX)(R8*1), Y3
-	VCVTDQ2PD   Y3, Z3
+	VPMOVSXBQ   (DX)(R8*1), Z3
+	VCVTQQ2PD   Z3, Z3
 	VFMADD231PD Z3, Z2, Z0
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
 	VMOVUPD.Z   (DI)(R8*8), K1, Z2
-	VPMOVSXBD.Z (DX)(R8*1), K1, Y3
-	VCVTDQ2PD   Y3, Z3
+	VPMOVSXBQ.Z (DX)(R8*1), K1, Z3
+	VCVTQQ2PD   Z3, Z3
 	VFMADD231PD Z3, Z2, Z0
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -5855,14 +5855,14 @@ whole14:
 	VMOVSD     X0, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
 // func foldInt8BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int8, rows []int32, stride int)
-// Requires: AVX, AVX2, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·foldInt8BothAVX512(SB), NOSPLIT, $0-152
 	MOVQ rows_base+120(FP), AX
 	MOVQ rows_len+128(FP), BX
@@ -5914,43 +5914,43 @@ loop2:
 	MOVQ         $+0, R12
 	MOVQ         R10, R13
 	CMPQ         R13, $+16
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R12*8), Z12
 	VMOVUPD     64(R9)(R12*8), Z13
 	VMOVUPD     (R11)(R12*8), Z14
 	VMOVUPD     64(R11)(R12*8), Z15
-	VPMOVSXBD   (DX)(R12*1), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXBQ   (DX)(R12*1), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z0, Z12
 	VFMADD231PD Z16, Z14, Z4
-	VPMOVSXBD   8(DX)(R12*1), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXBQ   8(DX)(R12*1), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z0, Z13
 	VFMADD231PD Z16, Z15, Z5
-	VPMOVSXBD   (SI)(R12*1), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXBQ   (SI)(R12*1), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z1, Z12
 	VFMADD231PD Z16, Z14, Z6
-	VPMOVSXBD   8(SI)(R12*1), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXBQ   8(SI)(R12*1), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z1, Z13
 	VFMADD231PD Z16, Z15, Z7
-	VPMOVSXBD   (DI)(R12*1), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXBQ   (DI)(R12*1), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z2, Z12
 	VFMADD231PD Z16, Z14, Z8
-	VPMOVSXBD   8(DI)(R12*1), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXBQ   8(DI)(R12*1), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z2, Z13
 	VFMADD231PD Z16, Z15, Z9
-	VPMOVSXBD   (R8)(R12*1), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXBQ   (R8)(R12*1), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z3, Z12
 	VFMADD231PD Z16, Z14, Z10
-	VPMOVSXBD   8(R8)(R12*1), Y16
-	VCVTDQ2PD   Y16, Z16
+	VPMOVSXBQ   8(R8)(R12*1), Z16
+	VCVTQQ2PD   Z16, Z16
 	VFMADD231PD Z16, Z3, Z13
 	VFMADD231PD Z16, Z15, Z11
 	VMOVUPD     Z12, (R9)(R12*8)
@@ -5958,64 +5958,64 @@ loop4:
 	ADDQ        $+16, R12
 	SUBQ        $+16, R13
 	CMPQ        R13, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R13, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R12*8), Z12
 	VMOVUPD     (R11)(R12*8), Z13
-	VPMOVSXBD   (DX)(R12*1), Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXBQ   (DX)(R12*1), Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z0, Z12
 	VFMADD231PD Z14, Z13, Z4
-	VPMOVSXBD   (SI)(R12*1), Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXBQ   (SI)(R12*1), Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z1, Z12
 	VFMADD231PD Z14, Z13, Z6
-	VPMOVSXBD   (DI)(R12*1), Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXBQ   (DI)(R12*1), Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z2, Z12
 	VFMADD231PD Z14, Z13, Z8
-	VPMOVSXBD   (R8)(R12*1), Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXBQ   (R8)(R12*1), Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z3, Z12
 	VFMADD231PD Z14, Z13, Z10
 	VMOVUPD     Z12, (R9)(R12*8)
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R13, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
 	VMOVUPD.Z   (R9)(R12*8), K1, Z12
 	VMOVUPD.Z   (R11)(R12*8), K1, Z13
-	VPMOVSXBD.Z (DX)(R12*1), K1, Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXBQ.Z (DX)(R12*1), K1, Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z0, Z12
 	VFMADD231PD Z14, Z13, Z4
-	VPMOVSXBD.Z (SI)(R12*1), K1, Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXBQ.Z (SI)(R12*1), K1, Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z1, Z12
 	VFMADD231PD Z14, Z13, Z6
-	VPMOVSXBD.Z (DI)(R12*1), K1, Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXBQ.Z (DI)(R12*1), K1, Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z2, Z12
 	VFMADD231PD Z14, Z13, Z8
-	VPMOVSXBD.Z (R8)(R12*1), K1, Y14
-	VCVTDQ2PD   Y14, Z14
+	VPMOVSXBQ.Z (R8)(R12*1), K1, Z14
+	VCVTQQ2PD   Z14, Z14
 	VFMADD231PD Z14, Z3, Z12
 	VFMADD231PD Z14, Z13, Z10
 	VMOVUPD     Z12, K1, (R9)(R12*8)
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -6070,9 +6070,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	MOVQ         data_base+96(FP), DX
@@ -6090,19 +6090,19 @@ loop9:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+16
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R9*8), Z3
 	VMOVUPD     64(SI)(R9*8), Z4
 	VMOVUPD     (R8)(R9*8), Z5
 	VMOVUPD     64(R8)(R9*8), Z6
-	VPMOVSXBD   (DX)(R9*1), Y7
-	VCVTDQ2PD   Y7, Z7
+	VPMOVSXBQ   (DX)(R9*1), Z7
+	VCVTQQ2PD   Z7, Z7
 	VFMADD231PD Z7, Z0, Z3
 	VFMADD231PD Z7, Z5, Z1
-	VPMOVSXBD   8(DX)(R9*1), Y7
-	VCVTDQ2PD   Y7, Z7
+	VPMOVSXBQ   8(DX)(R9*1), Z7
+	VCVTQQ2PD   Z7, Z7
 	VFMADD231PD Z7, Z0, Z4
 	VFMADD231PD Z7, Z6, Z2
 	VMOVUPD     Z3, (SI)(R9*8)
@@ -6110,40 +6110,40 @@ loop11:
 	ADDQ        $+16, R9
 	SUBQ        $+16, R10
 	CMPQ        R10, $+16
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R10, $+8
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R9*8), Z3
 	VMOVUPD     (R8)(R9*8), Z4
-	VPMOVSXBD   (DX)(R9*1), Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ   (DX)(R9*1), Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z0, Z3
 	VFMADD231PD Z5, Z4, Z1
 	VMOVUPD     Z3, (SI)(R9*8)
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R10, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R11
 	BZHIL       R10, R11, R11
 	KMOVW       R11, K1
 	VMOVUPD.Z   (SI)(R9*8), K1, Z3
 	VMOVUPD.Z   (R8)(R9*8), K1, Z4
-	VPMOVSXBD.Z (DX)(R9*1), K1, Y5
-	VCVTDQ2PD   Y5, Z5
+	VPMOVSXBQ.Z (DX)(R9*1), K1, Z5
+	VCVTQQ2PD   Z5, Z5
 	VFMADD231PD Z5, Z0, Z3
 	VFMADD231PD Z5, Z4, Z1
 	VMOVUPD     Z3, K1, (SI)(R9*8)
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -6157,9 +6157,9 @@ whole14:
 	VMOVSD     X1, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -6207,9 +6207,9 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+32
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPS     (R9)(R11*4), Z4
 	VMOVUPS     64(R9)(R11*4), Z5
 	VFMADD231PS (DX)(R11*4), Z0, Z4
@@ -6225,13 +6225,13 @@ loop4:
 	ADDQ        $+32, R11
 	SUBQ        $+32, R12
 	CMPQ        R12, $+32
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+16
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPS     (R9)(R11*4), Z4
 	VFMADD231PS (DX)(R11*4), Z0, Z4
 	VFMADD231PS (SI)(R11*4), Z1, Z4
@@ -6241,11 +6241,11 @@ loop6:
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -6260,7 +6260,7 @@ done5:
 	VFMADD231PS Z5, Z3, Z4
 	VMOVUPS     Z4, K1, (R9)(R11*4)
 
-whole7:
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -6274,9 +6274,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
@@ -6291,9 +6291,9 @@ loop9:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+32
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPS     (SI)(R8*4), Z1
 	VMOVUPS     64(SI)(R8*4), Z2
 	VFMADD231PS (DX)(R8*4), Z0, Z1
@@ -6303,24 +6303,24 @@ loop11:
 	ADDQ        $+32, R8
 	SUBQ        $+32, R9
 	CMPQ        R9, $+32
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+16
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPS     (SI)(R8*4), Z1
 	VFMADD231PS (DX)(R8*4), Z0, Z1
 	VMOVUPS     Z1, (SI)(R8*4)
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
@@ -6329,12 +6329,12 @@ done12:
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (SI)(R8*4)
 
-whole14:
+whole16:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop9
+	JL   loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -6386,9 +6386,9 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+32
-	JL      done3
+	JL      done4
 
-loop4:
+loop5:
 	VMOVUPS     (R10)(R11*4), Z8
 	VMOVUPS     64(R10)(R11*4), Z9
 	VFMADD231PS (DX)(R11*4), Z8, Z0
@@ -6402,13 +6402,13 @@ loop4:
 	ADDQ        $+32, R11
 	SUBQ        $+32, R12
 	CMPQ        R12, $+32
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+16
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPS     (R10)(R11*4), Z8
 	VFMADD231PS (DX)(R11*4), Z8, Z0
 	VFMADD231PS (SI)(R11*4), Z8, Z2
@@ -6417,11 +6417,11 @@ loop6:
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -6435,7 +6435,7 @@ done5:
 	VMOVUPS.Z   (R8)(R11*4), K1, Z9
 	VFMADD231PS Z9, Z8, Z6
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -6498,9 +6498,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    data_base+96(FP), DX
@@ -6516,9 +6516,9 @@ loop9:
 	MOVQ    $+0, R8
 	MOVQ    SI, R9
 	CMPQ    R9, $+32
-	JL      done10
+	JL      done12
 
-loop11:
+loop13:
 	VMOVUPS     (DI)(R8*4), Z2
 	VMOVUPS     64(DI)(R8*4), Z3
 	VFMADD231PS (DX)(R8*4), Z2, Z0
@@ -6526,23 +6526,23 @@ loop11:
 	ADDQ        $+32, R8
 	SUBQ        $+32, R9
 	CMPQ        R9, $+32
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R9, $+16
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPS     (DI)(R8*4), Z2
 	VFMADD231PS (DX)(R8*4), Z2, Z0
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R9, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R10
 	BZHIL       R9, R10, R10
 	KMOVW       R10, K1
@@ -6550,7 +6550,7 @@ done12:
 	VMOVUPS.Z   (DX)(R8*4), K1, Z3
 	VFMADD231PS Z3, Z2, Z0
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -6566,9 +6566,9 @@ whole14:
 	VMOVSS     X0, (SI)(R8*4)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -6625,9 +6625,9 @@ loop2:
 	MOVQ         $+0, R12
 	MOVQ         R10, R13
 	CMPQ         R13, $+32
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPS     (R9)(R12*4), Z12
 	VMOVUPS     64(R9)(R12*4), Z13
 	VMOVUPS     (R11)(R12*4), Z14
@@ -6661,13 +6661,13 @@ loop4:
 	ADDQ        $+32, R12
 	SUBQ        $+32, R13
 	CMPQ        R13, $+32
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R13, $+16
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPS     (R9)(R12*4), Z12
 	VMOVUPS     (R11)(R12*4), Z13
 	VMOVUPS     (DX)(R12*4), Z14
@@ -6686,11 +6686,11 @@ loop6:
 	ADDQ        $+16, R12
 	SUBQ        $+16, R13
 	CMPQ        R13, $+16
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R13, $+0
-	JE          whole7
+	JE          whole8
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
@@ -6710,7 +6710,7 @@ done5:
 	VFMADD231PS Z14, Z13, Z10
 	VMOVUPS     Z12, K1, (R9)(R12*4)
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -6773,9 +6773,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	MOVQ         data_base+96(FP), DX
@@ -6793,9 +6793,9 @@ loop9:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+32
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPS     (SI)(R9*4), Z3
 	VMOVUPS     64(SI)(R9*4), Z4
 	VMOVUPS     (R8)(R9*4), Z5
@@ -6811,13 +6811,13 @@ loop11:
 	ADDQ        $+32, R9
 	SUBQ        $+32, R10
 	CMPQ        R10, $+32
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ R10, $+16
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPS     (SI)(R9*4), Z3
 	VMOVUPS     (R8)(R9*4), Z4
 	VMOVUPS     (DX)(R9*4), Z5
@@ -6827,11 +6827,11 @@ loop13:
 	ADDQ        $+16, R9
 	SUBQ        $+16, R10
 	CMPQ        R10, $+16
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ        R10, $+0
-	JE          whole14
+	JE          whole16
 	MOVL        $-1, R11
 	BZHIL       R10, R11, R11
 	KMOVW       R11, K1
@@ -6842,7 +6842,7 @@ done12:
 	VFMADD231PS Z5, Z4, Z1
 	VMOVUPS     Z3, K1, (SI)(R9*4)
 
-whole14:
+whole16:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -6858,28 +6858,34 @@ whole14:
 	VMOVSS     X1, (SI)(R8*4)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
-// func combineAVX512(dst []float64, weights []float64, a []float64, stride int)
+// func combineAllAVX512(steps []struct{})
 // Requires: AVX, AVX512F, BMI2
-TEXT ·combineAVX512(SB), NOSPLIT, $0-80
-	MOVQ dst_base+0(FP), AX
-	MOVQ a_base+48(FP), BX
-	MOVQ stride+72(FP), CX
-	SHLQ $0x03, CX
-	MOVQ weights_len+32(FP), DX
-	SHLQ $0x03, DX
-	MOVQ weights_base+24(FP), SI
-	ADDQ SI, DX
-	MOVQ dst_len+8(FP), SI
-	CMPQ SI, $+64
-	JL   done1
+TEXT ·combineAllAVX512(SB), NOSPLIT, $0-24
+	MOVQ steps_base+0(FP), AX
+	MOVQ steps_len+8(FP), BX
 
-loop2:
+loop1:
+	MOVQ 24(AX), CX
+	MOVQ 32(AX), DX
+	SHLQ $0x03, DX
+	ADDQ CX, DX
+	MOVQ (AX), SI
+	MOVQ 8(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 72(AX), R9
+	SHLQ $0x03, R9
+	CMPQ DI, $+32
+	JL   smaller2
+	CMPQ DI, $+64
+	JL   done3
+
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -6888,23 +6894,334 @@ loop2:
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop5:
+	VBROADCASTSD (R10), Z8
+	VFMADD231PD  (R11), Z8, Z0
+	VFMADD231PD  64(R11), Z8, Z1
+	VFMADD231PD  128(R11), Z8, Z2
+	VFMADD231PD  192(R11), Z8, Z3
+	VFMADD231PD  256(R11), Z8, Z4
+	VFMADD231PD  320(R11), Z8, Z5
+	VFMADD231PD  384(R11), Z8, Z6
+	VFMADD231PD  448(R11), Z8, Z7
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop5
+	VMOVUPD      Z0, (SI)
+	VMOVUPD      Z1, 64(SI)
+	VMOVUPD      Z2, 128(SI)
+	VMOVUPD      Z3, 192(SI)
+	VMOVUPD      Z4, 256(SI)
+	VMOVUPD      Z5, 320(SI)
+	VMOVUPD      Z6, 384(SI)
+	VMOVUPD      Z7, 448(SI)
+	ADDQ         $+512, SI
+	ADDQ         $+512, R8
+	SUBQ         $+64, DI
+	CMPQ         DI, $+64
+	JGE          loop4
+
+done3:
+	CMPQ DI, $+56
+	JL   done6
+
+loop7:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop8:
+	VBROADCASTSD (R10), Z7
+	VFMADD231PD  (R11), Z7, Z0
+	VFMADD231PD  64(R11), Z7, Z1
+	VFMADD231PD  128(R11), Z7, Z2
+	VFMADD231PD  192(R11), Z7, Z3
+	VFMADD231PD  256(R11), Z7, Z4
+	VFMADD231PD  320(R11), Z7, Z5
+	VFMADD231PD  384(R11), Z7, Z6
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop8
+	VMOVUPD      Z0, (SI)
+	VMOVUPD      Z1, 64(SI)
+	VMOVUPD      Z2, 128(SI)
+	VMOVUPD      Z3, 192(SI)
+	VMOVUPD      Z4, 256(SI)
+	VMOVUPD      Z5, 320(SI)
+	VMOVUPD      Z6, 384(SI)
+	ADDQ         $+448, SI
+	ADDQ         $+448, R8
+	SUBQ         $+56, DI
+	CMPQ         DI, $+56
+	JGE          loop7
+
+done6:
+	CMPQ DI, $+48
+	JL   done9
+
+loop10:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop11:
+	VBROADCASTSD (R10), Z6
+	VFMADD231PD  (R11), Z6, Z0
+	VFMADD231PD  64(R11), Z6, Z1
+	VFMADD231PD  128(R11), Z6, Z2
+	VFMADD231PD  192(R11), Z6, Z3
+	VFMADD231PD  256(R11), Z6, Z4
+	VFMADD231PD  320(R11), Z6, Z5
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop11
+	VMOVUPD      Z0, (SI)
+	VMOVUPD      Z1, 64(SI)
+	VMOVUPD      Z2, 128(SI)
+	VMOVUPD      Z3, 192(SI)
+	VMOVUPD      Z4, 256(SI)
+	VMOVUPD      Z5, 320(SI)
+	ADDQ         $+384, SI
+	ADDQ         $+384, R8
+	SUBQ         $+48, DI
+	CMPQ         DI, $+48
+	JGE          loop10
+
+done9:
+	CMPQ DI, $+40
+	JL   done12
+
+loop13:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop14:
+	VBROADCASTSD (R10), Z5
+	VFMADD231PD  (R11), Z5, Z0
+	VFMADD231PD  64(R11), Z5, Z1
+	VFMADD231PD  128(R11), Z5, Z2
+	VFMADD231PD  192(R11), Z5, Z3
+	VFMADD231PD  256(R11), Z5, Z4
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop14
+	VMOVUPD      Z0, (SI)
+	VMOVUPD      Z1, 64(SI)
+	VMOVUPD      Z2, 128(SI)
+	VMOVUPD      Z3, 192(SI)
+	VMOVUPD      Z4, 256(SI)
+	ADDQ         $+320, SI
+	ADDQ         $+320, R8
+	SUBQ         $+40, DI
+	CMPQ         DI, $+40
+	JGE          loop13
+
+done12:
+	CMPQ DI, $+32
+	JL   done15
+
+loop16:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop17:
+	VBROADCASTSD (R10), Z4
+	VFMADD231PD  (R11), Z4, Z0
+	VFMADD231PD  64(R11), Z4, Z1
+	VFMADD231PD  128(R11), Z4, Z2
+	VFMADD231PD  192(R11), Z4, Z3
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop17
+	VMOVUPD      Z0, (SI)
+	VMOVUPD      Z1, 64(SI)
+	VMOVUPD      Z2, 128(SI)
+	VMOVUPD      Z3, 192(SI)
+	ADDQ         $+256, SI
+	ADDQ         $+256, R8
+	SUBQ         $+32, DI
+	CMPQ         DI, $+32
+	JGE          loop16
+
+done15:
+smaller2:
+	CMPQ DI, $+24
+	JL   done18
+
+loop19:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop20:
+	VBROADCASTSD (R10), Z3
+	VFMADD231PD  (R11), Z3, Z0
+	VFMADD231PD  64(R11), Z3, Z1
+	VFMADD231PD  128(R11), Z3, Z2
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop20
+	VMOVUPD      Z0, (SI)
+	VMOVUPD      Z1, 64(SI)
+	VMOVUPD      Z2, 128(SI)
+	ADDQ         $+192, SI
+	ADDQ         $+192, R8
+	SUBQ         $+24, DI
+	CMPQ         DI, $+24
+	JGE          loop19
+
+done18:
+	CMPQ DI, $+16
+	JL   done21
+
+loop22:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop23:
+	VBROADCASTSD (R10), Z2
+	VFMADD231PD  (R11), Z2, Z0
+	VFMADD231PD  64(R11), Z2, Z1
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop23
+	VMOVUPD      Z0, (SI)
+	VMOVUPD      Z1, 64(SI)
+	ADDQ         $+128, SI
+	ADDQ         $+128, R8
+	SUBQ         $+16, DI
+	CMPQ         DI, $+16
+	JGE          loop22
+
+done21:
+	CMPQ DI, $+8
+	JL   done24
+
+loop25:
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop26:
+	VBROADCASTSD (R10), Z1
+	VFMADD231PD  (R11), Z1, Z0
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop26
+	VMOVUPD      Z0, (SI)
+	ADDQ         $+64, SI
+	ADDQ         $+64, R8
+	SUBQ         $+8, DI
+	CMPQ         DI, $+8
+	JGE          loop25
+
+done24:
+	CMPQ   DI, $+0
+	JE     whole27
+	MOVL   $-1, R10
+	BZHIL  DI, R10, R10
+	KMOVW  R10, K1
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop28:
+	VBROADCASTSD (R10), Z1
+	VMOVUPD.Z    (R11), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop28
+	VMOVUPD      Z0, K1, (SI)
+
+whole27:
+	ADDQ $+80, AX
+	SUBQ $+1, BX
+	CMPQ BX, $+0
+	JG   loop1
+	VZEROUPPER
+	RET
+
+// func combineAVX512(dst []float64, weights []float64, a []float64, stride int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·combineAVX512(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ dst_len+8(FP), BX
+	MOVQ weights_base+24(FP), CX
+	MOVQ weights_len+32(FP), DX
+	SHLQ $0x03, DX
+	MOVQ weights_base+24(FP), SI
+	ADDQ SI, DX
+	MOVQ a_base+48(FP), SI
+	MOVQ stride+72(FP), DI
+	SHLQ $0x03, DI
+	CMPQ BX, $+32
+	JL   smaller1
+	CMPQ BX, $+64
+	JL   done2
 
 loop3:
-	VBROADCASTSD (DI), Z8
-	VFMADD231PD  (R8), Z8, Z0
-	VFMADD231PD  64(R8), Z8, Z1
-	VFMADD231PD  128(R8), Z8, Z2
-	VFMADD231PD  192(R8), Z8, Z3
-	VFMADD231PD  256(R8), Z8, Z4
-	VFMADD231PD  320(R8), Z8, Z5
-	VFMADD231PD  384(R8), Z8, Z6
-	VFMADD231PD  448(R8), Z8, Z7
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop3
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   CX, R8
+	MOVQ   SI, R9
+
+loop4:
+	VBROADCASTSD (R8), Z8
+	VFMADD231PD  (R9), Z8, Z0
+	VFMADD231PD  64(R9), Z8, Z1
+	VFMADD231PD  128(R9), Z8, Z2
+	VFMADD231PD  192(R9), Z8, Z3
+	VFMADD231PD  256(R9), Z8, Z4
+	VFMADD231PD  320(R9), Z8, Z5
+	VFMADD231PD  384(R9), Z8, Z6
+	VFMADD231PD  448(R9), Z8, Z7
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop4
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -6914,142 +7231,257 @@ loop3:
 	VMOVUPD      Z6, 384(AX)
 	VMOVUPD      Z7, 448(AX)
 	ADDQ         $+512, AX
-	ADDQ         $+512, BX
-	SUBQ         $+64, SI
-	CMPQ         SI, $+64
-	JGE          loop2
+	ADDQ         $+512, SI
+	SUBQ         $+64, BX
+	CMPQ         BX, $+64
+	JGE          loop3
 
-done1:
-	CMPQ SI, $+32
-	JL   done4
+done2:
+	CMPQ BX, $+56
+	JL   done5
 
-loop5:
+loop6:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop6:
-	VBROADCASTSD (DI), Z4
-	VFMADD231PD  (R8), Z4, Z0
-	VFMADD231PD  64(R8), Z4, Z1
-	VFMADD231PD  128(R8), Z4, Z2
-	VFMADD231PD  192(R8), Z4, Z3
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop6
+loop7:
+	VBROADCASTSD (R8), Z7
+	VFMADD231PD  (R9), Z7, Z0
+	VFMADD231PD  64(R9), Z7, Z1
+	VFMADD231PD  128(R9), Z7, Z2
+	VFMADD231PD  192(R9), Z7, Z3
+	VFMADD231PD  256(R9), Z7, Z4
+	VFMADD231PD  320(R9), Z7, Z5
+	VFMADD231PD  384(R9), Z7, Z6
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop7
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	VMOVUPD      Z4, 256(AX)
+	VMOVUPD      Z5, 320(AX)
+	VMOVUPD      Z6, 384(AX)
+	ADDQ         $+448, AX
+	ADDQ         $+448, SI
+	SUBQ         $+56, BX
+	CMPQ         BX, $+56
+	JGE          loop6
+
+done5:
+	CMPQ BX, $+48
+	JL   done8
+
+loop9:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   CX, R8
+	MOVQ   SI, R9
+
+loop10:
+	VBROADCASTSD (R8), Z6
+	VFMADD231PD  (R9), Z6, Z0
+	VFMADD231PD  64(R9), Z6, Z1
+	VFMADD231PD  128(R9), Z6, Z2
+	VFMADD231PD  192(R9), Z6, Z3
+	VFMADD231PD  256(R9), Z6, Z4
+	VFMADD231PD  320(R9), Z6, Z5
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop10
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	VMOVUPD      Z4, 256(AX)
+	VMOVUPD      Z5, 320(AX)
+	ADDQ         $+384, AX
+	ADDQ         $+384, SI
+	SUBQ         $+48, BX
+	CMPQ         BX, $+48
+	JGE          loop9
+
+done8:
+	CMPQ BX, $+40
+	JL   done11
+
+loop12:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   CX, R8
+	MOVQ   SI, R9
+
+loop13:
+	VBROADCASTSD (R8), Z5
+	VFMADD231PD  (R9), Z5, Z0
+	VFMADD231PD  64(R9), Z5, Z1
+	VFMADD231PD  128(R9), Z5, Z2
+	VFMADD231PD  192(R9), Z5, Z3
+	VFMADD231PD  256(R9), Z5, Z4
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop13
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	VMOVUPD      Z4, 256(AX)
+	ADDQ         $+320, AX
+	ADDQ         $+320, SI
+	SUBQ         $+40, BX
+	CMPQ         BX, $+40
+	JGE          loop12
+
+done11:
+	CMPQ BX, $+32
+	JL   done14
+
+loop15:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   CX, R8
+	MOVQ   SI, R9
+
+loop16:
+	VBROADCASTSD (R8), Z4
+	VFMADD231PD  (R9), Z4, Z0
+	VFMADD231PD  64(R9), Z4, Z1
+	VFMADD231PD  128(R9), Z4, Z2
+	VFMADD231PD  192(R9), Z4, Z3
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop16
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, 192(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, BX
-	SUBQ         $+32, SI
-	CMPQ         SI, $+32
-	JGE          loop5
+	ADDQ         $+256, SI
+	SUBQ         $+32, BX
+	CMPQ         BX, $+32
+	JGE          loop15
 
-done4:
-	CMPQ SI, $+24
-	JL   done7
+done14:
+smaller1:
+	CMPQ BX, $+24
+	JL   done17
 
-loop8:
+loop18:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop9:
-	VBROADCASTSD (DI), Z3
-	VFMADD231PD  (R8), Z3, Z0
-	VFMADD231PD  64(R8), Z3, Z1
-	VFMADD231PD  128(R8), Z3, Z2
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop9
+loop19:
+	VBROADCASTSD (R8), Z3
+	VFMADD231PD  (R9), Z3, Z0
+	VFMADD231PD  64(R9), Z3, Z1
+	VFMADD231PD  128(R9), Z3, Z2
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop19
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	ADDQ         $+192, AX
-	ADDQ         $+192, BX
-	SUBQ         $+24, SI
-	CMPQ         SI, $+24
-	JGE          loop8
+	ADDQ         $+192, SI
+	SUBQ         $+24, BX
+	CMPQ         BX, $+24
+	JGE          loop18
 
-done7:
-	CMPQ SI, $+16
-	JL   done10
+done17:
+	CMPQ BX, $+16
+	JL   done20
 
-loop11:
+loop21:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop12:
-	VBROADCASTSD (DI), Z2
-	VFMADD231PD  (R8), Z2, Z0
-	VFMADD231PD  64(R8), Z2, Z1
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop12
+loop22:
+	VBROADCASTSD (R8), Z2
+	VFMADD231PD  (R9), Z2, Z0
+	VFMADD231PD  64(R9), Z2, Z1
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop22
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, BX
-	SUBQ         $+16, SI
-	CMPQ         SI, $+16
-	JGE          loop11
+	ADDQ         $+128, SI
+	SUBQ         $+16, BX
+	CMPQ         BX, $+16
+	JGE          loop21
 
-done10:
-	CMPQ SI, $+8
-	JL   done13
+done20:
+	CMPQ BX, $+8
+	JL   done23
 
-loop14:
+loop24:
 	VXORPS X0, X0, X0
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop15:
-	VBROADCASTSD (DI), Z1
-	VFMADD231PD  (R8), Z1, Z0
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop15
+loop25:
+	VBROADCASTSD (R8), Z1
+	VFMADD231PD  (R9), Z1, Z0
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop25
 	VMOVUPD      Z0, (AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, BX
-	SUBQ         $+8, SI
-	CMPQ         SI, $+8
-	JGE          loop14
+	ADDQ         $+64, SI
+	SUBQ         $+8, BX
+	CMPQ         BX, $+8
+	JGE          loop24
 
-done13:
-	CMPQ   SI, $+0
-	JE     whole16
-	MOVL   $-1, DI
-	BZHIL  SI, DI, DI
-	KMOVW  DI, K1
+done23:
+	CMPQ   BX, $+0
+	JE     whole26
+	MOVL   $-1, R8
+	BZHIL  BX, R8, R8
+	KMOVW  R8, K1
 	VXORPS X0, X0, X0
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop17:
-	VBROADCASTSD (DI), Z1
-	VMOVUPD.Z    (R8), K1, Z2
+loop27:
+	VBROADCASTSD (R8), Z1
+	VMOVUPD.Z    (R9), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop17
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop27
 	VMOVUPD      Z0, K1, (AX)
 
-whole16:
+whole26:
 	VZEROUPPER
 	RET
 
@@ -7070,9 +7502,9 @@ loop1:
 	MOVQ         $+0, R8
 	MOVQ         DX, R9
 	CMPQ         R9, $+8
-	JL           done2
+	JL           done3
 
-loop3:
+loop4:
 	VMULPD   (CX)(R8*8), Z1, Z2
 	VCMPPD   $0x1d, Z0, Z2, K2
 	VPMOVM2Q K2, Z3
@@ -7081,11 +7513,11 @@ loop3:
 	ADDQ     $+8, R8
 	SUBQ     $+8, R9
 	CMPQ     R9, $+8
-	JGE      loop3
+	JGE      loop4
 
-done2:
+done3:
 	CMPQ      R9, $+0
-	JE        whole4
+	JE        whole5
 	MOVL      $-1, R10
 	BZHIL     R9, R10, R10
 	KMOVW     R10, K1
@@ -7096,7 +7528,7 @@ done2:
 	VANDPS    Z4, Z3, Z3
 	VMOVUPD   Z3, K1, (AX)(R8*8)
 
-whole4:
+whole5:
 	ADDQ $+8, BX
 	ADDQ SI, AX
 	SUBQ $+1, DI
@@ -7131,9 +7563,9 @@ loop1:
 	MOVQ BX, R9
 	MOVQ CX, R10
 	CMPQ R10, $+512
-	JL   done2
+	JL   done3
 
-loop3:
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -7145,7 +7577,7 @@ loop3:
 	MOVQ   R8, R11
 	MOVQ   R9, R12
 
-loop4:
+loop5:
 	VMOVUPD     (R11), Z8
 	VFMADD231PD (R12), Z8, Z0
 	VMOVUPD     64(R11), Z8
@@ -7165,7 +7597,7 @@ loop4:
 	ADDQ        SI, R12
 	ADDQ        CX, R11
 	CMPQ        R11, DI
-	JL          loop4
+	JL          loop5
 	VMOVUPD     Z0, (AX)
 	VMOVUPD     Z1, 64(AX)
 	VMOVUPD     Z2, 128(AX)
@@ -7179,13 +7611,13 @@ loop4:
 	ADDQ        $+512, R9
 	SUBQ        $+512, R10
 	CMPQ        R10, $+512
-	JGE         loop3
+	JGE         loop4
 
-done2:
+done3:
 	CMPQ R10, $+256
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -7193,7 +7625,7 @@ loop6:
 	MOVQ   R8, R11
 	MOVQ   R9, R12
 
-loop7:
+loop8:
 	VMOVUPD     (R11), Z4
 	VFMADD231PD (R12), Z4, Z0
 	VMOVUPD     64(R11), Z4
@@ -7205,7 +7637,7 @@ loop7:
 	ADDQ        SI, R12
 	ADDQ        CX, R11
 	CMPQ        R11, DI
-	JL          loop7
+	JL          loop8
 	VMOVUPD     Z0, (AX)
 	VMOVUPD     Z1, 64(AX)
 	VMOVUPD     Z2, 128(AX)
@@ -7215,19 +7647,19 @@ loop7:
 	ADDQ        $+256, R9
 	SUBQ        $+256, R10
 	CMPQ        R10, $+256
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ R10, $+128
-	JL   done8
+	JL   done9
 
-loop9:
+loop10:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   R8, R11
 	MOVQ   R9, R12
 
-loop10:
+loop11:
 	VMOVUPD     (R11), Z2
 	VFMADD231PD (R12), Z2, Z0
 	VMOVUPD     64(R11), Z2
@@ -7235,7 +7667,7 @@ loop10:
 	ADDQ        SI, R12
 	ADDQ        CX, R11
 	CMPQ        R11, DI
-	JL          loop10
+	JL          loop11
 	VMOVUPD     Z0, (AX)
 	VMOVUPD     Z1, 64(AX)
 	ADDQ        $+128, AX
@@ -7243,33 +7675,33 @@ loop10:
 	ADDQ        $+128, R9
 	SUBQ        $+128, R10
 	CMPQ        R10, $+128
-	JGE         loop9
+	JGE         loop10
 
-done8:
+done9:
 	CMPQ R10, $+64
-	JL   done11
+	JL   done12
 
-loop12:
+loop13:
 	VXORPS X0, X0, X0
 	MOVQ   R8, R11
 	MOVQ   R9, R12
 
-loop13:
+loop14:
 	VMOVUPD     (R11), Z1
 	VFMADD231PD (R12), Z1, Z0
 	ADDQ        SI, R12
 	ADDQ        CX, R11
 	CMPQ        R11, DI
-	JL          loop13
+	JL          loop14
 	VMOVUPD     Z0, (AX)
 	ADDQ        $+64, AX
 	ADDQ        $+64, R8
 	ADDQ        $+64, R9
 	SUBQ        $+64, R10
 	CMPQ        R10, $+64
-	JGE         loop12
+	JGE         loop13
 
-done11:
+done12:
 	MOVQ resultStride+80(FP), R11
 	SHLQ $0x03, R11
 	ADDQ R11, BX
@@ -7303,9 +7735,9 @@ loop2:
 	MOVQ $+0, R9
 	MOVQ CX, R10
 	CMPQ R10, $+32
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD  (BX)(R9*8), Z1
 	VMULPD   (R8)(R9*8), Z1, Z2
 	VCMPPD   $0x1d, Z0, Z2, K2
@@ -7333,13 +7765,13 @@ loop4:
 	ADDQ     $+32, R9
 	SUBQ     $+32, R10
 	CMPQ     R10, $+32
-	JGE      loop4
+	JGE      loop5
 
-done3:
+done4:
 	CMPQ R10, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD  (BX)(R9*8), Z1
 	VMULPD   (R8)(R9*8), Z1, Z2
 	VCMPPD   $0x1d, Z0, Z2, K2
@@ -7349,9 +7781,9 @@ loop6:
 	ADDQ     $+8, R9
 	SUBQ     $+8, R10
 	CMPQ     R10, $+8
-	JGE      loop6
+	JGE      loop7
 
-done5:
+done6:
 	ADDQ DX, AX
 	ADDQ DX, R8
 	CMPQ R8, DI
@@ -7371,16 +7803,16 @@ TEXT ·matMulAVX512(SB), NOSPLIT, $0-136
 	MOVQ dst_base+0(FP), CX
 	MOVQ rows+72(FP), DX
 	CMPQ DX, $+6
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	MOVQ CX, SI
 	MOVQ b_base+48(FP), DI
 	MOVQ cols+80(FP), R8
 	CMPQ R8, $+32
-	JL   done3
+	JL   done5
 
-loop4:
+loop6:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -7417,7 +7849,7 @@ loop4:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop5:
+loop7:
 	VMOVUPD      (R11), Z24
 	VMOVUPD      64(R11), Z25
 	VMOVUPD      128(R11), Z26
@@ -7458,13 +7890,13 @@ loop5:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop5
+	JG           loop7
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite6
+	JE           overwrite8
 	VADDPD       (R9), Z0, Z0
 	VADDPD       64(R9), Z1, Z1
 	VADDPD       128(R9), Z2, Z2
@@ -7497,7 +7929,7 @@ loop5:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite6:
+overwrite8:
 	VMOVUPD Z0, (R9)
 	VMOVUPD Z1, 64(R9)
 	VMOVUPD Z2, 128(R9)
@@ -7532,13 +7964,13 @@ overwrite6:
 	ADDQ    $+256, DI
 	SUBQ    $+32, R8
 	CMPQ    R8, $+32
-	JGE     loop4
+	JGE     loop6
 
-done3:
+done5:
 	CMPQ R8, $+16
-	JL   done7
+	JL   done9
 
-loop8:
+loop10:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -7563,7 +7995,7 @@ loop8:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop9:
+loop11:
 	VMOVUPD      (R11), Z12
 	VMOVUPD      64(R11), Z13
 	PREFETCHT0   128(R9)
@@ -7590,13 +8022,13 @@ loop9:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop9
+	JG           loop11
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite10
+	JE           overwrite12
 	VADDPD       (R9), Z0, Z0
 	VADDPD       64(R9), Z1, Z1
 	ADDQ         R10, R9
@@ -7617,7 +8049,7 @@ loop9:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite10:
+overwrite12:
 	VMOVUPD Z0, (R9)
 	VMOVUPD Z1, 64(R9)
 	ADDQ    R10, R9
@@ -7640,13 +8072,13 @@ overwrite10:
 	ADDQ    $+128, DI
 	SUBQ    $+16, R8
 	CMPQ    R8, $+16
-	JGE     loop8
+	JGE     loop10
 
-done7:
+done9:
 	CMPQ R8, $+8
-	JL   done11
+	JL   done13
 
-loop12:
+loop14:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -7665,7 +8097,7 @@ loop12:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop13:
+loop15:
 	VMOVUPD      (R11), Z6
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Z7
@@ -7685,13 +8117,13 @@ loop13:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop13
+	JG           loop15
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite14
+	JE           overwrite16
 	VADDPD       (R9), Z0, Z0
 	ADDQ         R10, R9
 	VADDPD       (R9), Z1, Z1
@@ -7706,7 +8138,7 @@ loop13:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite14:
+overwrite16:
 	VMOVUPD Z0, (R9)
 	ADDQ    R10, R9
 	VMOVUPD Z1, (R9)
@@ -7723,11 +8155,11 @@ overwrite14:
 	ADDQ    $+64, DI
 	SUBQ    $+8, R8
 	CMPQ    R8, $+8
-	JGE     loop12
+	JGE     loop14
 
-done11:
+done13:
 	CMPQ   R8, $+0
-	JE     whole15
+	JE     whole17
 	MOVL   $-1, R9
 	BZHIL  R8, R9, R9
 	KMOVW  R9, K1
@@ -7749,7 +8181,7 @@ done11:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop16:
+loop18:
 	VMOVUPD.Z    (R11), K1, Z6
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Z7
@@ -7769,13 +8201,13 @@ loop16:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop16
+	JG           loop18
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite17
+	JE           overwrite19
 	VMOVUPD.Z    (R9), K1, Z6
 	VADDPD       Z6, Z0, Z0
 	ADDQ         R10, R9
@@ -7796,7 +8228,7 @@ loop16:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite17:
+overwrite19:
 	VMOVUPD Z0, K1, (R9)
 	ADDQ    R10, R9
 	VMOVUPD Z1, K1, (R9)
@@ -7810,7 +8242,7 @@ overwrite17:
 	VMOVUPD Z5, K1, (R9)
 	ADDQ    R10, R9
 
-whole15:
+whole17:
 	MOVQ dstStride+96(FP), SI
 	SHLQ $0x03, SI
 	ADDQ SI, CX
@@ -7827,20 +8259,20 @@ whole15:
 	ADDQ BX, AX
 	SUBQ $+6, DX
 	CMPQ DX, $+6
-	JGE  loop2
+	JGE  loop3
 
-done1:
+done2:
 	CMPQ DX, $+4
-	JL   done18
+	JL   done20
 
-loop19:
+loop21:
 	MOVQ CX, SI
 	MOVQ b_base+48(FP), DI
 	MOVQ cols+80(FP), R8
 	CMPQ R8, $+32
-	JL   done20
+	JL   done23
 
-loop21:
+loop24:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -7869,7 +8301,7 @@ loop21:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop22:
+loop25:
 	VMOVUPD      (R11), Z16
 	VMOVUPD      64(R11), Z17
 	VMOVUPD      128(R11), Z18
@@ -7900,13 +8332,13 @@ loop22:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop22
+	JG           loop25
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite23
+	JE           overwrite26
 	VADDPD       (R9), Z0, Z0
 	VADDPD       64(R9), Z1, Z1
 	VADDPD       128(R9), Z2, Z2
@@ -7929,7 +8361,7 @@ loop22:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite23:
+overwrite26:
 	VMOVUPD Z0, (R9)
 	VMOVUPD Z1, 64(R9)
 	VMOVUPD Z2, 128(R9)
@@ -7954,13 +8386,13 @@ overwrite23:
 	ADDQ    $+256, DI
 	SUBQ    $+32, R8
 	CMPQ    R8, $+32
-	JGE     loop21
+	JGE     loop24
 
-done20:
+done23:
 	CMPQ R8, $+16
-	JL   done24
+	JL   done27
 
-loop25:
+loop28:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -7981,7 +8413,7 @@ loop25:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop26:
+loop29:
 	VMOVUPD      (R11), Z8
 	VMOVUPD      64(R11), Z9
 	PREFETCHT0   128(R9)
@@ -8002,13 +8434,13 @@ loop26:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop26
+	JG           loop29
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite27
+	JE           overwrite30
 	VADDPD       (R9), Z0, Z0
 	VADDPD       64(R9), Z1, Z1
 	ADDQ         R10, R9
@@ -8023,7 +8455,7 @@ loop26:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite27:
+overwrite30:
 	VMOVUPD Z0, (R9)
 	VMOVUPD Z1, 64(R9)
 	ADDQ    R10, R9
@@ -8040,83 +8472,13 @@ overwrite27:
 	ADDQ    $+128, DI
 	SUBQ    $+16, R8
 	CMPQ    R8, $+16
-	JGE     loop25
+	JGE     loop28
 
-done24:
+done27:
 	CMPQ R8, $+8
-	JL   done28
+	JL   done31
 
-loop29:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   AX, R9
-	MOVQ   AX, R10
-	ADDQ   BX, R10
-	ADDQ   BX, R10
-	ADDQ   BX, R10
-	MOVQ   DI, R11
-	MOVQ   bStride+120(FP), R12
-	SHLQ   $0x03, R12
-	MOVQ   aDepthStride+112(FP), R13
-	SHLQ   $0x03, R13
-	MOVQ   depth+88(FP), R14
-
-loop30:
-	VMOVUPD      (R11), Z4
-	PREFETCHT0   128(R9)
-	VBROADCASTSD (R9), Z5
-	VFMADD231PD  Z4, Z5, Z0
-	VBROADCASTSD (R9)(BX*1), Z5
-	VFMADD231PD  Z4, Z5, Z1
-	VBROADCASTSD (R9)(BX*2), Z5
-	VFMADD231PD  Z4, Z5, Z2
-	VBROADCASTSD (R10), Z5
-	VFMADD231PD  Z4, Z5, Z3
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	ADDQ         R13, R10
-	SUBQ         $+1, R14
-	CMPQ         R14, $+0
-	JG           loop30
-	MOVQ         SI, R9
-	MOVQ         dstStride+96(FP), R10
-	SHLQ         $0x03, R10
-	MOVQ         accumulate+128(FP), R11
-	CMPQ         R11, $+0
-	JE           overwrite31
-	VADDPD       (R9), Z0, Z0
-	ADDQ         R10, R9
-	VADDPD       (R9), Z1, Z1
-	ADDQ         R10, R9
-	VADDPD       (R9), Z2, Z2
-	ADDQ         R10, R9
-	VADDPD       (R9), Z3, Z3
-	ADDQ         R10, R9
-	MOVQ         SI, R9
-
-overwrite31:
-	VMOVUPD Z0, (R9)
-	ADDQ    R10, R9
-	VMOVUPD Z1, (R9)
-	ADDQ    R10, R9
-	VMOVUPD Z2, (R9)
-	ADDQ    R10, R9
-	VMOVUPD Z3, (R9)
-	ADDQ    R10, R9
-	ADDQ    $+64, SI
-	ADDQ    $+64, DI
-	SUBQ    $+8, R8
-	CMPQ    R8, $+8
-	JGE     loop29
-
-done28:
-	CMPQ   R8, $+0
-	JE     whole32
-	MOVL   $-1, R9
-	BZHIL  R8, R9, R9
-	KMOVW  R9, K1
+loop32:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -8134,7 +8496,7 @@ done28:
 	MOVQ   depth+88(FP), R14
 
 loop33:
-	VMOVUPD.Z    (R11), K1, Z4
+	VMOVUPD      (R11), Z4
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Z5
 	VFMADD231PD  Z4, Z5, Z0
@@ -8156,6 +8518,76 @@ loop33:
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
 	JE           overwrite34
+	VADDPD       (R9), Z0, Z0
+	ADDQ         R10, R9
+	VADDPD       (R9), Z1, Z1
+	ADDQ         R10, R9
+	VADDPD       (R9), Z2, Z2
+	ADDQ         R10, R9
+	VADDPD       (R9), Z3, Z3
+	ADDQ         R10, R9
+	MOVQ         SI, R9
+
+overwrite34:
+	VMOVUPD Z0, (R9)
+	ADDQ    R10, R9
+	VMOVUPD Z1, (R9)
+	ADDQ    R10, R9
+	VMOVUPD Z2, (R9)
+	ADDQ    R10, R9
+	VMOVUPD Z3, (R9)
+	ADDQ    R10, R9
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, R8
+	CMPQ    R8, $+8
+	JGE     loop32
+
+done31:
+	CMPQ   R8, $+0
+	JE     whole35
+	MOVL   $-1, R9
+	BZHIL  R8, R9, R9
+	KMOVW  R9, K1
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   AX, R9
+	MOVQ   AX, R10
+	ADDQ   BX, R10
+	ADDQ   BX, R10
+	ADDQ   BX, R10
+	MOVQ   DI, R11
+	MOVQ   bStride+120(FP), R12
+	SHLQ   $0x03, R12
+	MOVQ   aDepthStride+112(FP), R13
+	SHLQ   $0x03, R13
+	MOVQ   depth+88(FP), R14
+
+loop36:
+	VMOVUPD.Z    (R11), K1, Z4
+	PREFETCHT0   128(R9)
+	VBROADCASTSD (R9), Z5
+	VFMADD231PD  Z4, Z5, Z0
+	VBROADCASTSD (R9)(BX*1), Z5
+	VFMADD231PD  Z4, Z5, Z1
+	VBROADCASTSD (R9)(BX*2), Z5
+	VFMADD231PD  Z4, Z5, Z2
+	VBROADCASTSD (R10), Z5
+	VFMADD231PD  Z4, Z5, Z3
+	ADDQ         R12, R11
+	ADDQ         R13, R9
+	ADDQ         R13, R10
+	SUBQ         $+1, R14
+	CMPQ         R14, $+0
+	JG           loop36
+	MOVQ         SI, R9
+	MOVQ         dstStride+96(FP), R10
+	SHLQ         $0x03, R10
+	MOVQ         accumulate+128(FP), R11
+	CMPQ         R11, $+0
+	JE           overwrite37
 	VMOVUPD.Z    (R9), K1, Z4
 	VADDPD       Z4, Z0, Z0
 	ADDQ         R10, R9
@@ -8170,7 +8602,7 @@ loop33:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite34:
+overwrite37:
 	VMOVUPD Z0, K1, (R9)
 	ADDQ    R10, R9
 	VMOVUPD Z1, K1, (R9)
@@ -8180,7 +8612,7 @@ overwrite34:
 	VMOVUPD Z3, K1, (R9)
 	ADDQ    R10, R9
 
-whole32:
+whole35:
 	MOVQ dstStride+96(FP), SI
 	SHLQ $0x03, SI
 	ADDQ SI, CX
@@ -8193,20 +8625,20 @@ whole32:
 	ADDQ BX, AX
 	SUBQ $+4, DX
 	CMPQ DX, $+4
-	JGE  loop19
+	JGE  loop21
 
-done18:
+done20:
 	CMPQ DX, $+1
-	JL   done35
+	JL   done38
 
-loop36:
+loop39:
 	MOVQ CX, SI
 	MOVQ b_base+48(FP), DI
 	MOVQ cols+80(FP), R8
 	CMPQ R8, $+32
-	JL   done37
+	JL   done41
 
-loop38:
+loop42:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -8219,7 +8651,7 @@ loop38:
 	SHLQ   $0x03, R12
 	MOVQ   depth+88(FP), R13
 
-loop39:
+loop43:
 	VMOVUPD      (R10), Z4
 	VMOVUPD      64(R10), Z5
 	VMOVUPD      128(R10), Z6
@@ -8234,13 +8666,13 @@ loop39:
 	ADDQ         R12, R9
 	SUBQ         $+1, R13
 	CMPQ         R13, $+0
-	JG           loop39
+	JG           loop43
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite40
+	JE           overwrite44
 	VADDPD       (R9), Z0, Z0
 	VADDPD       64(R9), Z1, Z1
 	VADDPD       128(R9), Z2, Z2
@@ -8248,7 +8680,7 @@ loop39:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite40:
+overwrite44:
 	VMOVUPD Z0, (R9)
 	VMOVUPD Z1, 64(R9)
 	VMOVUPD Z2, 128(R9)
@@ -8258,13 +8690,13 @@ overwrite40:
 	ADDQ    $+256, DI
 	SUBQ    $+32, R8
 	CMPQ    R8, $+32
-	JGE     loop38
+	JGE     loop42
 
-done37:
+done41:
 	CMPQ R8, $+16
-	JL   done41
+	JL   done45
 
-loop42:
+loop46:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   AX, R9
@@ -8275,58 +8707,13 @@ loop42:
 	SHLQ   $0x03, R12
 	MOVQ   depth+88(FP), R13
 
-loop43:
+loop47:
 	VMOVUPD      (R10), Z2
 	VMOVUPD      64(R10), Z3
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Z4
 	VFMADD231PD  Z2, Z4, Z0
 	VFMADD231PD  Z3, Z4, Z1
-	ADDQ         R11, R10
-	ADDQ         R12, R9
-	SUBQ         $+1, R13
-	CMPQ         R13, $+0
-	JG           loop43
-	MOVQ         SI, R9
-	MOVQ         dstStride+96(FP), R10
-	SHLQ         $0x03, R10
-	MOVQ         accumulate+128(FP), R11
-	CMPQ         R11, $+0
-	JE           overwrite44
-	VADDPD       (R9), Z0, Z0
-	VADDPD       64(R9), Z1, Z1
-	ADDQ         R10, R9
-	MOVQ         SI, R9
-
-overwrite44:
-	VMOVUPD Z0, (R9)
-	VMOVUPD Z1, 64(R9)
-	ADDQ    R10, R9
-	ADDQ    $+128, SI
-	ADDQ    $+128, DI
-	SUBQ    $+16, R8
-	CMPQ    R8, $+16
-	JGE     loop42
-
-done41:
-	CMPQ R8, $+8
-	JL   done45
-
-loop46:
-	VXORPS X0, X0, X0
-	MOVQ   AX, R9
-	MOVQ   DI, R10
-	MOVQ   bStride+120(FP), R11
-	SHLQ   $0x03, R11
-	MOVQ   aDepthStride+112(FP), R12
-	SHLQ   $0x03, R12
-	MOVQ   depth+88(FP), R13
-
-loop47:
-	VMOVUPD      (R10), Z1
-	PREFETCHT0   128(R9)
-	VBROADCASTSD (R9), Z2
-	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         R11, R10
 	ADDQ         R12, R9
 	SUBQ         $+1, R13
@@ -8339,21 +8726,66 @@ loop47:
 	CMPQ         R11, $+0
 	JE           overwrite48
 	VADDPD       (R9), Z0, Z0
+	VADDPD       64(R9), Z1, Z1
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
 overwrite48:
+	VMOVUPD Z0, (R9)
+	VMOVUPD Z1, 64(R9)
+	ADDQ    R10, R9
+	ADDQ    $+128, SI
+	ADDQ    $+128, DI
+	SUBQ    $+16, R8
+	CMPQ    R8, $+16
+	JGE     loop46
+
+done45:
+	CMPQ R8, $+8
+	JL   done49
+
+loop50:
+	VXORPS X0, X0, X0
+	MOVQ   AX, R9
+	MOVQ   DI, R10
+	MOVQ   bStride+120(FP), R11
+	SHLQ   $0x03, R11
+	MOVQ   aDepthStride+112(FP), R12
+	SHLQ   $0x03, R12
+	MOVQ   depth+88(FP), R13
+
+loop51:
+	VMOVUPD      (R10), Z1
+	PREFETCHT0   128(R9)
+	VBROADCASTSD (R9), Z2
+	VFMADD231PD  Z1, Z2, Z0
+	ADDQ         R11, R10
+	ADDQ         R12, R9
+	SUBQ         $+1, R13
+	CMPQ         R13, $+0
+	JG           loop51
+	MOVQ         SI, R9
+	MOVQ         dstStride+96(FP), R10
+	SHLQ         $0x03, R10
+	MOVQ         accumulate+128(FP), R11
+	CMPQ         R11, $+0
+	JE           overwrite52
+	VADDPD       (R9), Z0, Z0
+	ADDQ         R10, R9
+	MOVQ         SI, R9
+
+overwrite52:
 	VMOVUPD Z0, (R9)
 	ADDQ    R10, R9
 	ADDQ    $+64, SI
 	ADDQ    $+64, DI
 	SUBQ    $+8, R8
 	CMPQ    R8, $+8
-	JGE     loop46
+	JGE     loop50
 
-done45:
+done49:
 	CMPQ   R8, $+0
-	JE     whole49
+	JE     whole53
 	MOVL   $-1, R9
 	BZHIL  R8, R9, R9
 	KMOVW  R9, K1
@@ -8366,7 +8798,7 @@ done45:
 	SHLQ   $0x03, R12
 	MOVQ   depth+88(FP), R13
 
-loop50:
+loop54:
 	VMOVUPD.Z    (R10), K1, Z1
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Z2
@@ -8375,32 +8807,32 @@ loop50:
 	ADDQ         R12, R9
 	SUBQ         $+1, R13
 	CMPQ         R13, $+0
-	JG           loop50
+	JG           loop54
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite51
+	JE           overwrite55
 	VMOVUPD.Z    (R9), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite51:
+overwrite55:
 	VMOVUPD Z0, K1, (R9)
 	ADDQ    R10, R9
 
-whole49:
+whole53:
 	MOVQ dstStride+96(FP), SI
 	SHLQ $0x03, SI
 	ADDQ SI, CX
 	ADDQ BX, AX
 	SUBQ $+1, DX
 	CMPQ DX, $+1
-	JGE  loop36
+	JGE  loop39
 
-done35:
+done38:
 	VZEROUPPER
 	RET
 
@@ -8414,9 +8846,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ $+0, SI
 	MOVQ DX, DI
 	CMPQ DI, $+16
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VMOVUPD (CX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VADDPD  Y0, Y1, Y1
@@ -8436,13 +8868,13 @@ loop2:
 	ADDQ    $+16, SI
 	SUBQ    $+16, DI
 	CMPQ    DI, $+16
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ DI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (CX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VADDPD  Y0, Y1, Y1
@@ -8450,29 +8882,29 @@ loop4:
 	ADDQ    $+4, SI
 	SUBQ    $+4, DI
 	CMPQ    DI, $+4
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ   DI, $+0
-	JE     whole5
+	JE     whole6
 	CMPQ   DI, $+1
-	JG     longer6
+	JG     longer7
 	VMOVSD (CX)(SI*8), X0
 	VMOVSD (BX)(SI*8), X1
 	VADDPD Y0, Y1, Y1
 	VMOVSD X1, (AX)(SI*8)
-	JMP    whole5
+	JMP    whole6
 
-longer6:
+longer7:
 	CMPQ    DI, $+2
-	JG      longer7
+	JG      longer8
 	VMOVUPS (CX)(SI*8), X0
 	VMOVUPS (BX)(SI*8), X1
 	VADDPD  Y0, Y1, Y1
 	VMOVUPS X1, (AX)(SI*8)
-	JMP     whole5
+	JMP     whole6
 
-longer7:
+longer8:
 	VMOVUPS      (CX)(SI*8), X0
 	VMOVSD       16(CX)(SI*8), X1
 	VINSERTF128  $0x01, X1, Y0, Y0
@@ -8484,7 +8916,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X2, 16(AX)(SI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -8498,9 +8930,9 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-72
 	MOVQ $+0, SI
 	MOVQ DX, DI
 	CMPQ DI, $+16
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VMOVUPD (CX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMULPD  Y0, Y1, Y1
@@ -8520,13 +8952,13 @@ loop2:
 	ADDQ    $+16, SI
 	SUBQ    $+16, DI
 	CMPQ    DI, $+16
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ DI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (CX)(SI*8), Y0
 	VMOVUPD (BX)(SI*8), Y1
 	VMULPD  Y0, Y1, Y1
@@ -8534,29 +8966,29 @@ loop4:
 	ADDQ    $+4, SI
 	SUBQ    $+4, DI
 	CMPQ    DI, $+4
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ   DI, $+0
-	JE     whole5
+	JE     whole6
 	CMPQ   DI, $+1
-	JG     longer6
+	JG     longer7
 	VMOVSD (CX)(SI*8), X0
 	VMOVSD (BX)(SI*8), X1
 	VMULPD Y0, Y1, Y1
 	VMOVSD X1, (AX)(SI*8)
-	JMP    whole5
+	JMP    whole6
 
-longer6:
+longer7:
 	CMPQ    DI, $+2
-	JG      longer7
+	JG      longer8
 	VMOVUPS (CX)(SI*8), X0
 	VMOVUPS (BX)(SI*8), X1
 	VMULPD  Y0, Y1, Y1
 	VMOVUPS X1, (AX)(SI*8)
-	JMP     whole5
+	JMP     whole6
 
-longer7:
+longer8:
 	VMOVUPS      (CX)(SI*8), X0
 	VMOVSD       16(CX)(SI*8), X1
 	VINSERTF128  $0x01, X1, Y0, Y0
@@ -8568,7 +9000,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X2, 16(AX)(SI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -8583,9 +9015,9 @@ TEXT ·addPositiveAVX2(SB), NOSPLIT, $0-72
 	MOVQ   $+0, SI
 	MOVQ   DX, DI
 	CMPQ   DI, $+16
-	JL     done1
+	JL     done2
 
-loop2:
+loop3:
 	VMOVUPD (CX)(SI*8), Y1
 	VMOVUPD (BX)(SI*8), Y2
 	VADDPD  Y1, Y2, Y2
@@ -8609,13 +9041,13 @@ loop2:
 	ADDQ    $+16, SI
 	SUBQ    $+16, DI
 	CMPQ    DI, $+16
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ DI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (CX)(SI*8), Y1
 	VMOVUPD (BX)(SI*8), Y2
 	VADDPD  Y1, Y2, Y2
@@ -8624,31 +9056,31 @@ loop4:
 	ADDQ    $+4, SI
 	SUBQ    $+4, DI
 	CMPQ    DI, $+4
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ   DI, $+0
-	JE     whole5
+	JE     whole6
 	CMPQ   DI, $+1
-	JG     longer6
+	JG     longer7
 	VMOVSD (CX)(SI*8), X1
 	VMOVSD (BX)(SI*8), X2
 	VADDPD Y1, Y2, Y2
 	VMAXPD Y0, Y2, Y2
 	VMOVSD X2, (AX)(SI*8)
-	JMP    whole5
+	JMP    whole6
 
-longer6:
+longer7:
 	CMPQ    DI, $+2
-	JG      longer7
+	JG      longer8
 	VMOVUPS (CX)(SI*8), X1
 	VMOVUPS (BX)(SI*8), X2
 	VADDPD  Y1, Y2, Y2
 	VMAXPD  Y0, Y2, Y2
 	VMOVUPS X2, (AX)(SI*8)
-	JMP     whole5
+	JMP     whole6
 
-longer7:
+longer8:
 	VMOVUPS      (CX)(SI*8), X1
 	VMOVSD       16(CX)(SI*8), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -8661,7 +9093,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X3, 16(AX)(SI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -8676,9 +9108,9 @@ TEXT ·mulAddAVX2(SB), NOSPLIT, $0-96
 	MOVQ $+0, DI
 	MOVQ SI, R8
 	CMPQ R8, $+16
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VMOVUPD     (CX)(DI*8), Y0
 	VMOVUPD     (DX)(DI*8), Y1
 	VMOVUPD     (BX)(DI*8), Y2
@@ -8702,13 +9134,13 @@ loop2:
 	ADDQ        $+16, DI
 	SUBQ        $+16, R8
 	CMPQ        R8, $+16
-	JGE         loop2
+	JGE         loop3
 
-done1:
+done2:
 	CMPQ R8, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD     (CX)(DI*8), Y0
 	VMOVUPD     (DX)(DI*8), Y1
 	VMOVUPD     (BX)(DI*8), Y2
@@ -8717,31 +9149,31 @@ loop4:
 	ADDQ        $+4, DI
 	SUBQ        $+4, R8
 	CMPQ        R8, $+4
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        R8, $+0
-	JE          whole5
+	JE          whole6
 	CMPQ        R8, $+1
-	JG          longer6
+	JG          longer7
 	VMOVSD      (CX)(DI*8), X0
 	VMOVSD      (DX)(DI*8), X1
 	VMOVSD      (BX)(DI*8), X2
 	VFMADD231PD Y1, Y0, Y2
 	VMOVSD      X2, (AX)(DI*8)
-	JMP         whole5
+	JMP         whole6
 
-longer6:
+longer7:
 	CMPQ        R8, $+2
-	JG          longer7
+	JG          longer8
 	VMOVUPS     (CX)(DI*8), X0
 	VMOVUPS     (DX)(DI*8), X1
 	VMOVUPS     (BX)(DI*8), X2
 	VFMADD231PD Y1, Y0, Y2
 	VMOVUPS     X2, (AX)(DI*8)
-	JMP         whole5
+	JMP         whole6
 
-longer7:
+longer8:
 	VMOVUPS      (CX)(DI*8), X0
 	VMOVSD       16(CX)(DI*8), X1
 	VINSERTF128  $0x01, X1, Y0, Y0
@@ -8756,7 +9188,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X3, 16(AX)(DI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -8770,9 +9202,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+16
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPD (BX)(DX*8), Y1
 	VMULPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(DX*8)
@@ -8788,40 +9220,40 @@ loop2:
 	ADDQ    $+16, DX
 	SUBQ    $+16, SI
 	CMPQ    SI, $+16
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ SI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (BX)(DX*8), Y1
 	VMULPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(DX*8)
 	ADDQ    $+4, DX
 	SUBQ    $+4, SI
 	CMPQ    SI, $+4
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ   SI, $+0
-	JE     whole5
+	JE     whole6
 	CMPQ   SI, $+1
-	JG     longer6
+	JG     longer7
 	VMOVSD (BX)(DX*8), X1
 	VMULPD Y0, Y1, Y1
 	VMOVSD X1, (AX)(DX*8)
-	JMP    whole5
+	JMP    whole6
 
-longer6:
+longer7:
 	CMPQ    SI, $+2
-	JG      longer7
+	JG      longer8
 	VMOVUPS (BX)(DX*8), X1
 	VMULPD  Y0, Y1, Y1
 	VMOVUPS X1, (AX)(DX*8)
-	JMP     whole5
+	JMP     whole6
 
-longer7:
+longer8:
 	VMOVUPS      (BX)(DX*8), X1
 	VMOVSD       16(BX)(DX*8), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -8830,7 +9262,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X2, 16(AX)(DX*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -8845,9 +9277,9 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-80
 	MOVQ         $+0, SI
 	MOVQ         DX, DI
 	CMPQ         DI, $+16
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPD     (CX)(SI*8), Y1
 	VMOVUPD     (BX)(SI*8), Y2
 	VFMADD231PD Y1, Y0, Y2
@@ -8867,13 +9299,13 @@ loop2:
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
 	CMPQ        DI, $+16
-	JGE         loop2
+	JGE         loop3
 
-done1:
+done2:
 	CMPQ DI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD     (CX)(SI*8), Y1
 	VMOVUPD     (BX)(SI*8), Y2
 	VFMADD231PD Y1, Y0, Y2
@@ -8881,29 +9313,29 @@ loop4:
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
 	CMPQ        DI, $+4
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        DI, $+0
-	JE          whole5
+	JE          whole6
 	CMPQ        DI, $+1
-	JG          longer6
+	JG          longer7
 	VMOVSD      (CX)(SI*8), X1
 	VMOVSD      (BX)(SI*8), X2
 	VFMADD231PD Y1, Y0, Y2
 	VMOVSD      X2, (AX)(SI*8)
-	JMP         whole5
+	JMP         whole6
 
-longer6:
+longer7:
 	CMPQ        DI, $+2
-	JG          longer7
+	JG          longer8
 	VMOVUPS     (CX)(SI*8), X1
 	VMOVUPS     (BX)(SI*8), X2
 	VFMADD231PD Y1, Y0, Y2
 	VMOVUPS     X2, (AX)(SI*8)
-	JMP         whole5
+	JMP         whole6
 
-longer7:
+longer8:
 	VMOVUPS      (CX)(SI*8), X1
 	VMOVSD       16(CX)(SI*8), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -8915,7 +9347,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X3, 16(AX)(SI*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -8928,9 +9360,9 @@ TEXT ·narrowAVX2(SB), NOSPLIT, $0-48
 	MOVQ $+0, DX
 	MOVQ CX, SI
 	CMPQ SI, $+16
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VMOVUPD    (BX)(DX*8), Y0
 	VCVTPD2PSY Y0, X0
 	VMOVUPS    X0, (AX)(DX*4)
@@ -8946,40 +9378,40 @@ loop2:
 	ADDQ       $+16, DX
 	SUBQ       $+16, SI
 	CMPQ       SI, $+16
-	JGE        loop2
+	JGE        loop3
 
-done1:
+done2:
 	CMPQ SI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD    (BX)(DX*8), Y0
 	VCVTPD2PSY Y0, X0
 	VMOVUPS    X0, (AX)(DX*4)
 	ADDQ       $+4, DX
 	SUBQ       $+4, SI
 	CMPQ       SI, $+4
-	JGE        loop4
+	JGE        loop5
 
-done3:
+done4:
 	CMPQ       SI, $+0
-	JE         whole5
+	JE         whole6
 	CMPQ       SI, $+1
-	JG         longer6
+	JG         longer7
 	VMOVSD     (BX)(DX*8), X0
 	VCVTPD2PSY Y0, X0
 	VPEXTRD    $0x00, X0, (AX)(DX*4)
-	JMP        whole5
+	JMP        whole6
 
-longer6:
+longer7:
 	CMPQ       SI, $+2
-	JG         longer7
+	JG         longer8
 	VMOVUPS    (BX)(DX*8), X0
 	VCVTPD2PSY Y0, X0
 	VMOVSD     X0, (AX)(DX*4)
-	JMP        whole5
+	JMP        whole6
 
-longer7:
+longer8:
 	VMOVUPS     (BX)(DX*8), X0
 	VMOVSD      16(BX)(DX*8), X1
 	VINSERTF128 $0x01, X1, Y0, Y0
@@ -8987,7 +9419,7 @@ longer7:
 	VMOVSD      X0, (AX)(DX*4)
 	VPEXTRD     $0x02, X0, 8(AX)(DX*4)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -9000,9 +9432,9 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-48
 	MOVQ $+0, DX
 	MOVQ CX, SI
 	CMPQ SI, $+16
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	VCVTPS2PD (BX)(DX*4), Y0
 	VMOVUPD   Y0, (AX)(DX*8)
 	VCVTPS2PD 16(BX)(DX*4), Y0
@@ -9014,39 +9446,39 @@ loop2:
 	ADDQ      $+16, DX
 	SUBQ      $+16, SI
 	CMPQ      SI, $+16
-	JGE       loop2
+	JGE       loop3
 
-done1:
+done2:
 	CMPQ SI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VCVTPS2PD (BX)(DX*4), Y0
 	VMOVUPD   Y0, (AX)(DX*8)
 	ADDQ      $+4, DX
 	SUBQ      $+4, SI
 	CMPQ      SI, $+4
-	JGE       loop4
+	JGE       loop5
 
-done3:
+done4:
 	CMPQ      SI, $+0
-	JE        whole5
+	JE        whole6
 	CMPQ      SI, $+1
-	JG        longer6
+	JG        longer7
 	VMOVSS    (BX)(DX*4), X0
 	VCVTPS2PD X0, Y0
 	VMOVSD    X0, (AX)(DX*8)
-	JMP       whole5
+	JMP       whole6
 
-longer6:
+longer7:
 	CMPQ      SI, $+2
-	JG        longer7
+	JG        longer8
 	VMOVSD    (BX)(DX*4), X0
 	VCVTPS2PD X0, Y0
 	VMOVUPS   X0, (AX)(DX*8)
-	JMP       whole5
+	JMP       whole6
 
-longer7:
+longer8:
 	VMOVSD       (BX)(DX*4), X0
 	VPINSRD      $0x02, 8(BX)(DX*4), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -9054,7 +9486,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X1, 16(AX)(DX*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -9071,9 +9503,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	MOVQ   $+0, DX
 	MOVQ   CX, SI
 	CMPQ   SI, $+16
-	JL     done1
+	JL     done2
 
-loop2:
+loop3:
 	VMOVUPD     (AX)(DX*8), Y4
 	VFMADD231PD (BX)(DX*8), Y4, Y0
 	VMOVUPD     32(AX)(DX*8), Y4
@@ -9085,39 +9517,39 @@ loop2:
 	ADDQ        $+16, DX
 	SUBQ        $+16, SI
 	CMPQ        SI, $+16
-	JGE         loop2
+	JGE         loop3
 
-done1:
+done2:
 	CMPQ SI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD     (AX)(DX*8), Y4
 	VFMADD231PD (BX)(DX*8), Y4, Y0
 	ADDQ        $+4, DX
 	SUBQ        $+4, SI
 	CMPQ        SI, $+4
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        SI, $+0
-	JE          whole5
+	JE          whole6
 	CMPQ        SI, $+1
-	JG          longer6
+	JG          longer7
 	VMOVSD      (AX)(DX*8), X4
 	VMOVSD      (BX)(DX*8), X5
 	VFMADD231PD Y5, Y4, Y0
-	JMP         whole5
+	JMP         whole6
 
-longer6:
+longer7:
 	CMPQ        SI, $+2
-	JG          longer7
+	JG          longer8
 	VMOVUPS     (AX)(DX*8), X4
 	VMOVUPS     (BX)(DX*8), X5
 	VFMADD231PD Y5, Y4, Y0
-	JMP         whole5
+	JMP         whole6
 
-longer7:
+longer8:
 	VMOVUPS     (AX)(DX*8), X4
 	VMOVSD      16(AX)(DX*8), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
@@ -9126,7 +9558,7 @@ longer7:
 	VINSERTF128 $0x01, X6, Y5, Y5
 	VFMADD231PD Y5, Y4, Y0
 
-whole5:
+whole6:
 	VADDPD     Y1, Y0, Y0
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y0, Y0
@@ -9206,9 +9638,9 @@ done1:
 	MOVQ $+0, R10
 	MOVQ AX, R11
 	CMPQ R11, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD     (R8)(R10*8), Y14
 	VMINPD      Y14, Y0, Y0
 	VMAXPD      Y14, Y4, Y4
@@ -9216,13 +9648,13 @@ loop4:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        R11, $+0
-	JE          whole5
+	JE          whole6
 	CMPQ        R11, $+1
-	JG          longer6
+	JG          longer7
 	VMOVSD      (R8)(R10*8), X14
 	LEAQ        onesThenZeros<>+64(SB), R12
 	NEGQ        R11
@@ -9232,11 +9664,11 @@ done3:
 	VMINPD      Y14, Y0, Y0
 	VMAXPD      Y14, Y4, Y4
 	VFMADD231PD Y14, Y8, Y9
-	JMP         whole5
+	JMP         whole6
 
-longer6:
+longer7:
 	CMPQ        R11, $+2
-	JG          longer7
+	JG          longer8
 	VMOVUPS     (R8)(R10*8), X14
 	LEAQ        onesThenZeros<>+64(SB), R12
 	NEGQ        R11
@@ -9246,9 +9678,9 @@ longer6:
 	VMINPD      Y14, Y0, Y0
 	VMAXPD      Y14, Y4, Y4
 	VFMADD231PD Y14, Y8, Y9
-	JMP         whole5
+	JMP         whole6
 
-longer7:
+longer8:
 	VMOVUPS     (R8)(R10*8), X14
 	VMOVSD      16(R8)(R10*8), X15
 	VINSERTF128 $0x01, X15, Y14, Y14
@@ -9261,7 +9693,7 @@ longer7:
 	VMAXPD      Y14, Y4, Y4
 	VFMADD231PD Y14, Y8, Y9
 
-whole5:
+whole6:
 	VMINPD     Y1, Y0, Y0
 	VMINPD     Y3, Y2, Y2
 	VMINPD     Y2, Y0, Y0
@@ -9358,9 +9790,9 @@ done1:
 	MOVQ $+0, R10
 	MOVQ AX, R11
 	CMPQ R11, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPS     (R8)(R10*4), Y14
 	VMINPS      Y14, Y0, Y0
 	VMAXPS      Y14, Y4, Y4
@@ -9368,13 +9800,13 @@ loop4:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        R11, $+0
-	JE          whole5
+	JE          whole6
 	CMPQ        R11, $+1
-	JG          longer6
+	JG          longer7
 	VMOVSS      (R8)(R10*4), X14
 	LEAQ        onesThenZeros<>+64(SB), R12
 	NEGQ        R11
@@ -9384,11 +9816,11 @@ done3:
 	VMINPS      Y14, Y0, Y0
 	VMAXPS      Y14, Y4, Y4
 	VFMADD231PS Y14, Y8, Y9
-	JMP         whole5
+	JMP         whole6
 
-longer6:
+longer7:
 	CMPQ        R11, $+2
-	JG          longer7
+	JG          longer8
 	VMOVSD      (R8)(R10*4), X14
 	LEAQ        onesThenZeros<>+64(SB), R12
 	NEGQ        R11
@@ -9398,11 +9830,11 @@ longer6:
 	VMINPS      Y14, Y0, Y0
 	VMAXPS      Y14, Y4, Y4
 	VFMADD231PS Y14, Y8, Y9
-	JMP         whole5
+	JMP         whole6
 
-longer7:
+longer8:
 	CMPQ        R11, $+3
-	JG          longer8
+	JG          longer9
 	VMOVSD      (R8)(R10*4), X14
 	VPINSRD     $0x02, 8(R8)(R10*4), X14, X14
 	LEAQ        onesThenZeros<>+64(SB), R12
@@ -9413,11 +9845,11 @@ longer7:
 	VMINPS      Y14, Y0, Y0
 	VMAXPS      Y14, Y4, Y4
 	VFMADD231PS Y14, Y8, Y9
-	JMP         whole5
+	JMP         whole6
 
-longer8:
+longer9:
 	CMPQ        R11, $+4
-	JG          longer9
+	JG          longer10
 	VMOVUPS     (R8)(R10*4), X14
 	LEAQ        onesThenZeros<>+64(SB), R12
 	NEGQ        R11
@@ -9427,11 +9859,11 @@ longer8:
 	VMINPS      Y14, Y0, Y0
 	VMAXPS      Y14, Y4, Y4
 	VFMADD231PS Y14, Y8, Y9
-	JMP         whole5
+	JMP         whole6
 
-longer9:
+longer10:
 	CMPQ        R11, $+5
-	JG          longer10
+	JG          longer11
 	VMOVUPS     (R8)(R10*4), X14
 	VMOVSS      16(R8)(R10*4), X15
 	VINSERTF128 $0x01, X15, Y14, Y14
@@ -9443,11 +9875,11 @@ longer9:
 	VMINPS      Y14, Y0, Y0
 	VMAXPS      Y14, Y4, Y4
 	VFMADD231PS Y14, Y8, Y9
-	JMP         whole5
+	JMP         whole6
 
-longer10:
+longer11:
 	CMPQ        R11, $+6
-	JG          longer11
+	JG          longer12
 	VMOVUPS     (R8)(R10*4), X14
 	VMOVSD      16(R8)(R10*4), X15
 	VINSERTF128 $0x01, X15, Y14, Y14
@@ -9459,9 +9891,9 @@ longer10:
 	VMINPS      Y14, Y0, Y0
 	VMAXPS      Y14, Y4, Y4
 	VFMADD231PS Y14, Y8, Y9
-	JMP         whole5
+	JMP         whole6
 
-longer11:
+longer12:
 	VMOVUPS     (R8)(R10*4), X14
 	VMOVSD      16(R8)(R10*4), X15
 	VPINSRD     $0x02, 24(R8)(R10*4), X15, X15
@@ -9475,7 +9907,7 @@ longer11:
 	VMAXPS      Y14, Y4, Y4
 	VFMADD231PS Y14, Y8, Y9
 
-whole5:
+whole6:
 	VMINPS     Y1, Y0, Y0
 	VMINPS     Y3, Y2, Y2
 	VMINPS     Y2, Y0, Y0
@@ -9555,38 +9987,38 @@ done1:
 	MOVQ $+0, R10
 	MOVQ AX, R11
 	CMPQ R11, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VADDPD (R8)(R10*8), Y0, Y0
 	ADDQ   $+4, R10
 	SUBQ   $+4, R11
 	CMPQ   R11, $+4
-	JGE    loop4
+	JGE    loop5
 
-done3:
+done4:
 	CMPQ   R11, $+0
-	JE     whole5
+	JE     whole6
 	CMPQ   R11, $+1
-	JG     longer6
+	JG     longer7
 	VMOVSD (R8)(R10*8), X4
 	VADDPD Y4, Y0, Y0
-	JMP    whole5
-
-longer6:
-	CMPQ    R11, $+2
-	JG      longer7
-	VMOVUPS (R8)(R10*8), X4
-	VADDPD  Y4, Y0, Y0
-	JMP     whole5
+	JMP    whole6
 
 longer7:
+	CMPQ    R11, $+2
+	JG      longer8
+	VMOVUPS (R8)(R10*8), X4
+	VADDPD  Y4, Y0, Y0
+	JMP     whole6
+
+longer8:
 	VMOVUPS     (R8)(R10*8), X4
 	VMOVSD      16(R8)(R10*8), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
 	VADDPD      Y4, Y0, Y0
 
-whole5:
+whole6:
 	VADDPD     Y1, Y0, Y0
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y2, Y0, Y0
@@ -9661,9 +10093,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+16
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPD      (BX)(DX*8), Y1
 	VMINPD       Y0, Y1, Y1
 	VMOVUPD      32(BX)(DX*8), Y2
@@ -9776,13 +10208,13 @@ loop2:
 	ADDQ         $+16, DX
 	SUBQ         $+16, SI
 	CMPQ         SI, $+16
-	JGE          loop2
+	JGE          loop3
 
-done1:
+done2:
 	CMPQ SI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD      (BX)(DX*8), Y1
 	VMINPD       Y0, Y1, Y1
 	VBROADCASTSD bits4338000000000000<>+0(SB), Y4
@@ -9826,13 +10258,13 @@ loop4:
 	ADDQ         $+4, DX
 	SUBQ         $+4, SI
 	CMPQ         SI, $+4
-	JGE          loop4
+	JGE          loop5
 
-done3:
+done4:
 	CMPQ         SI, $+0
-	JE           whole5
+	JE           whole6
 	CMPQ         SI, $+1
-	JG           longer6
+	JG           longer7
 	VMOVSD       (BX)(DX*8), X1
 	VMINPD       Y0, Y1, Y1
 	VBROADCASTSD bits4338000000000000<>+0(SB), Y4
@@ -9873,11 +10305,11 @@ done3:
 	VPADDQ       Y3, Y2, Y2
 	VANDPS       Y2, Y1, Y1
 	VMOVSD       X1, (AX)(DX*8)
-	JMP          whole5
+	JMP          whole6
 
-longer6:
+longer7:
 	CMPQ         SI, $+2
-	JG           longer7
+	JG           longer8
 	VMOVUPS      (BX)(DX*8), X1
 	VMINPD       Y0, Y1, Y1
 	VBROADCASTSD bits4338000000000000<>+0(SB), Y4
@@ -9918,9 +10350,9 @@ longer6:
 	VPADDQ       Y3, Y2, Y2
 	VANDPS       Y2, Y1, Y1
 	VMOVUPS      X1, (AX)(DX*8)
-	JMP          whole5
+	JMP          whole6
 
-longer7:
+longer8:
 	VMOVUPS      (BX)(DX*8), X1
 	VMOVSD       16(BX)(DX*8), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -9966,7 +10398,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X2, 16(AX)(DX*8)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -9980,9 +10412,9 @@ TEXT ·exp32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+32
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPS      (BX)(DX*4), Y1
 	VMINPS       Y0, Y1, Y1
 	VMOVUPS      32(BX)(DX*4), Y2
@@ -10070,13 +10502,13 @@ loop2:
 	ADDQ         $+32, DX
 	SUBQ         $+32, SI
 	CMPQ         SI, $+32
-	JGE          loop2
+	JGE          loop3
 
-done1:
+done2:
 	CMPQ SI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPS      (BX)(DX*4), Y1
 	VMINPS       Y0, Y1, Y1
 	VBROADCASTSS bits4b400000<>+0(SB), Y4
@@ -10110,13 +10542,13 @@ loop4:
 	ADDQ         $+8, DX
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          loop4
+	JGE          loop5
 
-done3:
+done4:
 	CMPQ         SI, $+0
-	JE           whole5
+	JE           whole6
 	CMPQ         SI, $+1
-	JG           longer6
+	JG           longer7
 	VMOVSS       (BX)(DX*4), X1
 	VMINPS       Y0, Y1, Y1
 	VBROADCASTSS bits4b400000<>+0(SB), Y4
@@ -10147,11 +10579,11 @@ done3:
 	VPADDD       Y3, Y2, Y2
 	VANDPS       Y2, Y1, Y1
 	VPEXTRD      $0x00, X1, (AX)(DX*4)
-	JMP          whole5
+	JMP          whole6
 
-longer6:
+longer7:
 	CMPQ         SI, $+2
-	JG           longer7
+	JG           longer8
 	VMOVSD       (BX)(DX*4), X1
 	VMINPS       Y0, Y1, Y1
 	VBROADCASTSS bits4b400000<>+0(SB), Y4
@@ -10182,11 +10614,11 @@ longer6:
 	VPADDD       Y3, Y2, Y2
 	VANDPS       Y2, Y1, Y1
 	VMOVSD       X1, (AX)(DX*4)
-	JMP          whole5
+	JMP          whole6
 
-longer7:
+longer8:
 	CMPQ         SI, $+3
-	JG           longer8
+	JG           longer9
 	VMOVSD       (BX)(DX*4), X1
 	VPINSRD      $0x02, 8(BX)(DX*4), X1, X1
 	VMINPS       Y0, Y1, Y1
@@ -10219,11 +10651,11 @@ longer7:
 	VANDPS       Y2, Y1, Y1
 	VMOVSD       X1, (AX)(DX*4)
 	VPEXTRD      $0x02, X1, 8(AX)(DX*4)
-	JMP          whole5
+	JMP          whole6
 
-longer8:
+longer9:
 	CMPQ         SI, $+4
-	JG           longer9
+	JG           longer10
 	VMOVUPS      (BX)(DX*4), X1
 	VMINPS       Y0, Y1, Y1
 	VBROADCASTSS bits4b400000<>+0(SB), Y4
@@ -10254,11 +10686,11 @@ longer8:
 	VPADDD       Y3, Y2, Y2
 	VANDPS       Y2, Y1, Y1
 	VMOVUPS      X1, (AX)(DX*4)
-	JMP          whole5
+	JMP          whole6
 
-longer9:
+longer10:
 	CMPQ         SI, $+5
-	JG           longer10
+	JG           longer11
 	VMOVUPS      (BX)(DX*4), X1
 	VMOVSS       16(BX)(DX*4), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -10293,11 +10725,11 @@ longer9:
 	VMOVUPS      X1, (AX)(DX*4)
 	VEXTRACTF128 $0x01, Y1, X2
 	VPEXTRD      $0x00, X2, 16(AX)(DX*4)
-	JMP          whole5
+	JMP          whole6
 
-longer10:
+longer11:
 	CMPQ         SI, $+6
-	JG           longer11
+	JG           longer12
 	VMOVUPS      (BX)(DX*4), X1
 	VMOVSD       16(BX)(DX*4), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -10332,9 +10764,9 @@ longer10:
 	VMOVUPS      X1, (AX)(DX*4)
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X2, 16(AX)(DX*4)
-	JMP          whole5
+	JMP          whole6
 
-longer11:
+longer12:
 	VMOVUPS      (BX)(DX*4), X1
 	VMOVSD       16(BX)(DX*4), X2
 	VPINSRD      $0x02, 24(BX)(DX*4), X2, X2
@@ -10372,7 +10804,7 @@ longer11:
 	VMOVSD       X2, 16(AX)(DX*4)
 	VPEXTRD      $0x02, X2, 24(AX)(DX*4)
 
-whole5:
+whole6:
 	VZEROUPPER
 	RET
 
@@ -10389,9 +10821,9 @@ TEXT ·softmaxAVX2(SB), NOSPLIT, $0-64
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+16
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPD (BX)(DX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(BX)(DX*8), Y4
@@ -10403,25 +10835,25 @@ loop2:
 	ADDQ    $+16, DX
 	SUBQ    $+16, SI
 	CMPQ    SI, $+16
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ SI, $+4
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (BX)(DX*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	ADDQ    $+4, DX
 	SUBQ    $+4, SI
 	CMPQ    SI, $+4
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ      SI, $+0
-	JE        whole5
+	JE        whole6
 	CMPQ      SI, $+1
-	JG        longer6
+	JG        longer7
 	VMOVSD    (BX)(DX*8), X4
 	LEAQ      onesThenZeros<>+64(SB), DI
 	NEGQ      SI
@@ -10429,11 +10861,11 @@ done3:
 	NEGQ      SI
 	VBLENDVPS Y5, Y4, Y0, Y4
 	VMAXPD    Y4, Y0, Y0
-	JMP       whole5
+	JMP       whole6
 
-longer6:
+longer7:
 	CMPQ      SI, $+2
-	JG        longer7
+	JG        longer8
 	VMOVUPS   (BX)(DX*8), X4
 	LEAQ      onesThenZeros<>+64(SB), DI
 	NEGQ      SI
@@ -10441,9 +10873,9 @@ longer6:
 	NEGQ      SI
 	VBLENDVPS Y5, Y4, Y0, Y4
 	VMAXPD    Y4, Y0, Y0
-	JMP       whole5
+	JMP       whole6
 
-longer7:
+longer8:
 	VMOVUPS     (BX)(DX*8), X4
 	VMOVSD      16(BX)(DX*8), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
@@ -10454,7 +10886,7 @@ longer7:
 	VBLENDVPS   Y5, Y4, Y0, Y4
 	VMAXPD      Y4, Y0, Y0
 
-whole5:
+whole6:
 	VMAXPD     Y1, Y0, Y0
 	VMAXPD     Y3, Y2, Y2
 	VMAXPD     Y2, Y0, Y0
@@ -10466,9 +10898,9 @@ whole5:
 	MOVQ       $+0, DX
 	MOVQ       CX, SI
 	CMPQ       SI, $+16
-	JL         done8
+	JL         done10
 
-loop9:
+loop11:
 	VMOVUPD      (BX)(DX*8), Y2
 	VSUBPD       Y0, Y2, Y2
 	VMOVUPD      32(BX)(DX*8), Y3
@@ -10585,13 +11017,13 @@ loop9:
 	ADDQ         $+16, DX
 	SUBQ         $+16, SI
 	CMPQ         SI, $+16
-	JGE          loop9
+	JGE          loop11
 
-done8:
+done10:
 	CMPQ SI, $+4
-	JL   done10
+	JL   done12
 
-loop11:
+loop13:
 	VMOVUPD      (BX)(DX*8), Y2
 	VSUBPD       Y0, Y2, Y2
 	VBROADCASTSD bits4338000000000000<>+0(SB), Y5
@@ -10636,13 +11068,13 @@ loop11:
 	ADDQ         $+4, DX
 	SUBQ         $+4, SI
 	CMPQ         SI, $+4
-	JGE          loop11
+	JGE          loop13
 
-done10:
+done12:
 	CMPQ         SI, $+0
-	JE           whole12
+	JE           whole14
 	CMPQ         SI, $+1
-	JG           longer13
+	JG           longer15
 	VMOVSD       (BX)(DX*8), X2
 	VSUBPD       Y0, Y2, Y2
 	VBROADCASTSD bits4338000000000000<>+0(SB), Y5
@@ -10690,11 +11122,11 @@ done10:
 	NEGQ         SI
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPD       Y2, Y1, Y1
-	JMP          whole12
+	JMP          whole14
 
-longer13:
+longer15:
 	CMPQ         SI, $+2
-	JG           longer14
+	JG           longer16
 	VMOVUPS      (BX)(DX*8), X2
 	VSUBPD       Y0, Y2, Y2
 	VBROADCASTSD bits4338000000000000<>+0(SB), Y5
@@ -10742,9 +11174,9 @@ longer13:
 	NEGQ         SI
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPD       Y2, Y1, Y1
-	JMP          whole12
+	JMP          whole14
 
-longer14:
+longer16:
 	VMOVUPS      (BX)(DX*8), X2
 	VMOVSD       16(BX)(DX*8), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
@@ -10797,7 +11229,7 @@ longer14:
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPD       Y2, Y1, Y1
 
-whole12:
+whole14:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y2
 	VPERM2F128   $0x01, Y1, Y1, Y3
 	VADDPD       Y3, Y1, Y1
@@ -10807,9 +11239,9 @@ whole12:
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+16
-	JL           done15
+	JL           done18
 
-loop16:
+loop19:
 	VMULPD  (AX)(DX*8), Y2, Y3
 	VMOVUPD Y3, (AX)(DX*8)
 	VMULPD  32(AX)(DX*8), Y2, Y3
@@ -10821,39 +11253,39 @@ loop16:
 	ADDQ    $+16, DX
 	SUBQ    $+16, SI
 	CMPQ    SI, $+16
-	JGE     loop16
+	JGE     loop19
 
-done15:
+done18:
 	CMPQ SI, $+4
-	JL   done17
+	JL   done20
 
-loop18:
+loop21:
 	VMULPD  (AX)(DX*8), Y2, Y3
 	VMOVUPD Y3, (AX)(DX*8)
 	ADDQ    $+4, DX
 	SUBQ    $+4, SI
 	CMPQ    SI, $+4
-	JGE     loop18
+	JGE     loop21
 
-done17:
+done20:
 	CMPQ   SI, $+0
-	JE     whole19
+	JE     whole22
 	CMPQ   SI, $+1
-	JG     longer20
+	JG     longer23
 	VMOVSD (AX)(DX*8), X4
 	VMULPD Y4, Y2, Y3
 	VMOVSD X3, (AX)(DX*8)
-	JMP    whole19
+	JMP    whole22
 
-longer20:
+longer23:
 	CMPQ    SI, $+2
-	JG      longer21
+	JG      longer24
 	VMOVUPS (AX)(DX*8), X4
 	VMULPD  Y4, Y2, Y3
 	VMOVUPS X3, (AX)(DX*8)
-	JMP     whole19
+	JMP     whole22
 
-longer21:
+longer24:
 	VMOVUPS      (AX)(DX*8), X4
 	VMOVSD       16(AX)(DX*8), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -10862,7 +11294,7 @@ longer21:
 	VEXTRACTF128 $0x01, Y3, X5
 	VMOVSD       X5, 16(AX)(DX*8)
 
-whole19:
+whole22:
 	VMOVSD X0, peak+48(FP)
 	VMOVSD X1, sum+56(FP)
 	VZEROUPPER
@@ -10881,9 +11313,9 @@ TEXT ·softmax32AVX2(SB), NOSPLIT, $0-56
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+32
-	JL           done1
+	JL           done2
 
-loop2:
+loop3:
 	VMOVUPS (BX)(DX*4), Y4
 	VMAXPS  Y4, Y0, Y0
 	VMOVUPS 32(BX)(DX*4), Y4
@@ -10895,25 +11327,25 @@ loop2:
 	ADDQ    $+32, DX
 	SUBQ    $+32, SI
 	CMPQ    SI, $+32
-	JGE     loop2
+	JGE     loop3
 
-done1:
+done2:
 	CMPQ SI, $+8
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPS (BX)(DX*4), Y4
 	VMAXPS  Y4, Y0, Y0
 	ADDQ    $+8, DX
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ      SI, $+0
-	JE        whole5
+	JE        whole6
 	CMPQ      SI, $+1
-	JG        longer6
+	JG        longer7
 	VMOVSS    (BX)(DX*4), X4
 	LEAQ      onesThenZeros<>+64(SB), DI
 	NEGQ      SI
@@ -10921,11 +11353,11 @@ done3:
 	NEGQ      SI
 	VBLENDVPS Y5, Y4, Y0, Y4
 	VMAXPS    Y4, Y0, Y0
-	JMP       whole5
+	JMP       whole6
 
-longer6:
+longer7:
 	CMPQ      SI, $+2
-	JG        longer7
+	JG        longer8
 	VMOVSD    (BX)(DX*4), X4
 	LEAQ      onesThenZeros<>+64(SB), DI
 	NEGQ      SI
@@ -10933,11 +11365,11 @@ longer6:
 	NEGQ      SI
 	VBLENDVPS Y5, Y4, Y0, Y4
 	VMAXPS    Y4, Y0, Y0
-	JMP       whole5
+	JMP       whole6
 
-longer7:
+longer8:
 	CMPQ      SI, $+3
-	JG        longer8
+	JG        longer9
 	VMOVSD    (BX)(DX*4), X4
 	VPINSRD   $0x02, 8(BX)(DX*4), X4, X4
 	LEAQ      onesThenZeros<>+64(SB), DI
@@ -10946,11 +11378,11 @@ longer7:
 	NEGQ      SI
 	VBLENDVPS Y5, Y4, Y0, Y4
 	VMAXPS    Y4, Y0, Y0
-	JMP       whole5
+	JMP       whole6
 
-longer8:
+longer9:
 	CMPQ      SI, $+4
-	JG        longer9
+	JG        longer10
 	VMOVUPS   (BX)(DX*4), X4
 	LEAQ      onesThenZeros<>+64(SB), DI
 	NEGQ      SI
@@ -10958,11 +11390,11 @@ longer8:
 	NEGQ      SI
 	VBLENDVPS Y5, Y4, Y0, Y4
 	VMAXPS    Y4, Y0, Y0
-	JMP       whole5
+	JMP       whole6
 
-longer9:
+longer10:
 	CMPQ        SI, $+5
-	JG          longer10
+	JG          longer11
 	VMOVUPS     (BX)(DX*4), X4
 	VMOVSS      16(BX)(DX*4), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
@@ -10972,11 +11404,11 @@ longer9:
 	NEGQ        SI
 	VBLENDVPS   Y5, Y4, Y0, Y4
 	VMAXPS      Y4, Y0, Y0
-	JMP         whole5
+	JMP         whole6
 
-longer10:
+longer11:
 	CMPQ        SI, $+6
-	JG          longer11
+	JG          longer12
 	VMOVUPS     (BX)(DX*4), X4
 	VMOVSD      16(BX)(DX*4), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
@@ -10986,9 +11418,9 @@ longer10:
 	NEGQ        SI
 	VBLENDVPS   Y5, Y4, Y0, Y4
 	VMAXPS      Y4, Y0, Y0
-	JMP         whole5
+	JMP         whole6
 
-longer11:
+longer12:
 	VMOVUPS     (BX)(DX*4), X4
 	VMOVSD      16(BX)(DX*4), X5
 	VPINSRD     $0x02, 24(BX)(DX*4), X5, X5
@@ -11000,7 +11432,7 @@ longer11:
 	VBLENDVPS   Y5, Y4, Y0, Y4
 	VMAXPS      Y4, Y0, Y0
 
-whole5:
+whole6:
 	VMAXPS     Y1, Y0, Y0
 	VMAXPS     Y3, Y2, Y2
 	VMAXPS     Y2, Y0, Y0
@@ -11014,9 +11446,9 @@ whole5:
 	MOVQ       $+0, DX
 	MOVQ       CX, SI
 	CMPQ       SI, $+32
-	JL         done12
+	JL         done14
 
-loop13:
+loop15:
 	VMOVUPS      (BX)(DX*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VMOVUPS      32(BX)(DX*4), Y3
@@ -11108,13 +11540,13 @@ loop13:
 	ADDQ         $+32, DX
 	SUBQ         $+32, SI
 	CMPQ         SI, $+32
-	JGE          loop13
+	JGE          loop15
 
-done12:
+done14:
 	CMPQ SI, $+8
-	JL   done14
+	JL   done16
 
-loop15:
+loop17:
 	VMOVUPS      (BX)(DX*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS bits4b400000<>+0(SB), Y5
@@ -11149,13 +11581,13 @@ loop15:
 	ADDQ         $+8, DX
 	SUBQ         $+8, SI
 	CMPQ         SI, $+8
-	JGE          loop15
+	JGE          loop17
 
-done14:
+done16:
 	CMPQ         SI, $+0
-	JE           whole16
+	JE           whole18
 	CMPQ         SI, $+1
-	JG           longer17
+	JG           longer19
 	VMOVSS       (BX)(DX*4), X2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS bits4b400000<>+0(SB), Y5
@@ -11193,11 +11625,11 @@ done14:
 	NEGQ         SI
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPS       Y2, Y1, Y1
-	JMP          whole16
+	JMP          whole18
 
-longer17:
+longer19:
 	CMPQ         SI, $+2
-	JG           longer18
+	JG           longer20
 	VMOVSD       (BX)(DX*4), X2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS bits4b400000<>+0(SB), Y5
@@ -11235,11 +11667,11 @@ longer17:
 	NEGQ         SI
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPS       Y2, Y1, Y1
-	JMP          whole16
+	JMP          whole18
 
-longer18:
+longer20:
 	CMPQ         SI, $+3
-	JG           longer19
+	JG           longer21
 	VMOVSD       (BX)(DX*4), X2
 	VPINSRD      $0x02, 8(BX)(DX*4), X2, X2
 	VSUBPS       Y0, Y2, Y2
@@ -11279,11 +11711,11 @@ longer18:
 	NEGQ         SI
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPS       Y2, Y1, Y1
-	JMP          whole16
+	JMP          whole18
 
-longer19:
+longer21:
 	CMPQ         SI, $+4
-	JG           longer20
+	JG           longer22
 	VMOVUPS      (BX)(DX*4), X2
 	VSUBPS       Y0, Y2, Y2
 	VBROADCASTSS bits4b400000<>+0(SB), Y5
@@ -11321,11 +11753,11 @@ longer19:
 	NEGQ         SI
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPS       Y2, Y1, Y1
-	JMP          whole16
+	JMP          whole18
 
-longer20:
+longer22:
 	CMPQ         SI, $+5
-	JG           longer21
+	JG           longer23
 	VMOVUPS      (BX)(DX*4), X2
 	VMOVSS       16(BX)(DX*4), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
@@ -11367,11 +11799,11 @@ longer20:
 	NEGQ         SI
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPS       Y2, Y1, Y1
-	JMP          whole16
+	JMP          whole18
 
-longer21:
+longer23:
 	CMPQ         SI, $+6
-	JG           longer22
+	JG           longer24
 	VMOVUPS      (BX)(DX*4), X2
 	VMOVSD       16(BX)(DX*4), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
@@ -11413,9 +11845,9 @@ longer21:
 	NEGQ         SI
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPS       Y2, Y1, Y1
-	JMP          whole16
+	JMP          whole18
 
-longer22:
+longer24:
 	VMOVUPS      (BX)(DX*4), X2
 	VMOVSD       16(BX)(DX*4), X3
 	VPINSRD      $0x02, 24(BX)(DX*4), X3, X3
@@ -11460,7 +11892,7 @@ longer22:
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VADDPS       Y2, Y1, Y1
 
-whole16:
+whole18:
 	VBROADCASTSS bits3f800000<>+0(SB), Y2
 	VPERM2F128   $0x01, Y1, Y1, Y3
 	VADDPS       Y3, Y1, Y1
@@ -11472,9 +11904,9 @@ whole16:
 	MOVQ         $+0, DX
 	MOVQ         CX, SI
 	CMPQ         SI, $+32
-	JL           done23
+	JL           done26
 
-loop24:
+loop27:
 	VMULPS  (AX)(DX*4), Y2, Y3
 	VMOVUPS Y3, (AX)(DX*4)
 	VMULPS  32(AX)(DX*4), Y2, Y3
@@ -11486,59 +11918,59 @@ loop24:
 	ADDQ    $+32, DX
 	SUBQ    $+32, SI
 	CMPQ    SI, $+32
-	JGE     loop24
+	JGE     loop27
 
-done23:
+done26:
 	CMPQ SI, $+8
-	JL   done25
+	JL   done28
 
-loop26:
+loop29:
 	VMULPS  (AX)(DX*4), Y2, Y3
 	VMOVUPS Y3, (AX)(DX*4)
 	ADDQ    $+8, DX
 	SUBQ    $+8, SI
 	CMPQ    SI, $+8
-	JGE     loop26
+	JGE     loop29
 
-done25:
+done28:
 	CMPQ    SI, $+0
-	JE      whole27
+	JE      whole30
 	CMPQ    SI, $+1
-	JG      longer28
+	JG      longer31
 	VMOVSS  (AX)(DX*4), X4
 	VMULPS  Y4, Y2, Y3
 	VPEXTRD $0x00, X3, (AX)(DX*4)
-	JMP     whole27
+	JMP     whole30
 
-longer28:
+longer31:
 	CMPQ   SI, $+2
-	JG     longer29
+	JG     longer32
 	VMOVSD (AX)(DX*4), X4
 	VMULPS Y4, Y2, Y3
 	VMOVSD X3, (AX)(DX*4)
-	JMP    whole27
+	JMP    whole30
 
-longer29:
+longer32:
 	CMPQ    SI, $+3
-	JG      longer30
+	JG      longer33
 	VMOVSD  (AX)(DX*4), X4
 	VPINSRD $0x02, 8(AX)(DX*4), X4, X4
 	VMULPS  Y4, Y2, Y3
 	VMOVSD  X3, (AX)(DX*4)
 	VPEXTRD $0x02, X3, 8(AX)(DX*4)
-	JMP     whole27
+	JMP     whole30
 
-longer30:
+longer33:
 	CMPQ    SI, $+4
-	JG      longer31
+	JG      longer34
 	VMOVUPS (AX)(DX*4), X4
 	VMULPS  Y4, Y2, Y3
 	VMOVUPS X3, (AX)(DX*4)
-	JMP     whole27
+	JMP     whole30
 
-longer31:
+longer34:
 	CMPQ         SI, $+5
-	JG           longer32
+	JG           longer35
 	VMOVUPS      (AX)(DX*4), X4
 	VMOVSS       16(AX)(DX*4), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -11546,11 +11978,11 @@ longer31:
 	VMOVUPS      X3, (AX)(DX*4)
 	VEXTRACTF128 $0x01, Y3, X5
 	VPEXTRD      $0x00, X5, 16(AX)(DX*4)
-	JMP          whole27
+	JMP          whole30
 
-longer32:
+longer35:
 	CMPQ         SI, $+6
-	JG           longer33
+	JG           longer36
 	VMOVUPS      (AX)(DX*4), X4
 	VMOVSD       16(AX)(DX*4), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -11558,9 +11990,9 @@ longer32:
 	VMOVUPS      X3, (AX)(DX*4)
 	VEXTRACTF128 $0x01, Y3, X5
 	VMOVSD       X5, 16(AX)(DX*4)
-	JMP          whole27
+	JMP          whole30
 
-longer33:
+longer36:
 	VMOVUPS      (AX)(DX*4), X4
 	VMOVSD       16(AX)(DX*4), X5
 	VPINSRD      $0x02, 24(AX)(DX*4), X5, X5
@@ -11571,7 +12003,7 @@ longer33:
 	VMOVSD       X5, 16(AX)(DX*4)
 	VPEXTRD      $0x02, X5, 24(AX)(DX*4)
 
-whole27:
+whole30:
 	VMOVSS X0, peak+48(FP)
 	VMOVSS X1, sum+52(FP)
 	VZEROUPPER
@@ -11644,9 +12076,9 @@ done4:
 	JG           loop1
 	MOVQ         $+0, DX
 	CMPQ         CX, $+16
-	JL           done6
+	JL           done7
 
-loop7:
+loop8:
 	VMOVUPD      (AX)(DX*8), Y0
 	VMOVUPD      32(AX)(DX*8), Y1
 	VMOVUPD      64(AX)(DX*8), Y2
@@ -11755,13 +12187,13 @@ loop7:
 	ADDQ         $+16, DX
 	SUBQ         $+16, CX
 	CMPQ         CX, $+16
-	JGE          loop7
+	JGE          loop8
 
-done6:
+done7:
 	CMPQ CX, $+4
-	JL   done8
+	JL   done9
 
-loop9:
+loop10:
 	VMOVUPD      (AX)(DX*8), Y0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Y3
 	VMOVAPS      Y3, Y1
@@ -11804,14 +12236,14 @@ loop9:
 	ADDQ         $+4, DX
 	SUBQ         $+4, CX
 	CMPQ         CX, $+4
-	JGE          loop9
+	JGE          loop10
 
-done8:
+done9:
 	MOVQ $+0, CX
 	MOVQ sizes_base+48(FP), DX
 	MOVQ sizes_len+56(FP), SI
 
-loop10:
+loop11:
 	MOVQ         (DX), DI
 	ADDQ         $+8, DX
 	MOVQ         DI, R8
@@ -11827,16 +12259,16 @@ loop10:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y2
 	MOVQ         CX, R9
 	CMPQ         R9, R8
-	JGE          done11
+	JGE          done12
 
-loop12:
+loop13:
 	VMOVUPD (AX)(R9*8), Y3
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $+4, R9
 	CMPQ    R9, R8
-	JL      loop12
+	JL      loop13
 
-done11:
+done12:
 	VMOVUPD    (AX)(R8*8), Y3
 	VADDPD     Y3, Y1, Y1
 	VPERM2F128 $0x01, Y1, Y1, Y3
@@ -11846,17 +12278,17 @@ done11:
 	VDIVPD     Y1, Y2, Y1
 	MOVQ       CX, R9
 	CMPQ       R9, R8
-	JGE        done13
+	JGE        done14
 
-loop14:
+loop15:
 	VMOVUPD (AX)(R9*8), Y3
 	VMULPD  Y1, Y3, Y3
 	VMOVUPD Y3, (AX)(R9*8)
 	ADDQ    $+4, R9
 	CMPQ    R9, R8
-	JL      loop14
+	JL      loop15
 
-done13:
+done14:
 	VMOVUPD (AX)(R8*8), Y3
 	VMULPD  Y1, Y3, Y3
 	VMOVUPD Y3, (AX)(R8*8)
@@ -11864,7 +12296,7 @@ done13:
 	ADDQ    $+4, CX
 	SUBQ    $+1, SI
 	CMPQ    SI, $+0
-	JG      loop10
+	JG      loop11
 	VZEROUPPER
 	RET
 
@@ -12028,16 +12460,16 @@ loop1:
 	ADDQ  CX, DI
 	MOVQ  R8, R9
 	CMPQ  R9, $+16
-	JL    done2
+	JL    done3
 
-loop3:
+loop4:
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Y0
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Y1
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Y3
 	MOVQ         CX, R10
 
-loop4:
+loop5:
 	VMOVUPD (BX)(R10*8), Y4
 	VMAXPD  Y4, Y0, Y0
 	VMOVUPD 32(BX)(R10*8), Y4
@@ -12048,10 +12480,10 @@ loop4:
 	VMAXPD  Y4, Y3, Y3
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop4
+	JL      loop5
 	MOVQ    CX, R10
 
-loop5:
+loop6:
 	VMOVUPD (BX)(R10*8), Y4
 	VSUBPD  Y0, Y4, Y4
 	VMOVUPD Y4, (AX)(R10*8)
@@ -12066,50 +12498,50 @@ loop5:
 	VMOVUPD Y4, 96(AX)(R10*8)
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop5
+	JL      loop6
 	ADDQ    $+16, CX
 	SUBQ    $+16, R9
 	CMPQ    R9, $+16
-	JGE     loop3
+	JGE     loop4
 
-done2:
+done3:
 	CMPQ R9, $+4
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Y0
 	MOVQ         CX, R10
 
-loop8:
+loop9:
 	VMOVUPD (BX)(R10*8), Y1
 	VMAXPD  Y1, Y0, Y0
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop8
+	JL      loop9
 	MOVQ    CX, R10
 
-loop9:
+loop10:
 	VMOVUPD (BX)(R10*8), Y1
 	VSUBPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(R10*8)
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop9
+	JL      loop10
 	ADDQ    $+4, CX
 	SUBQ    $+4, R9
 	CMPQ    R9, $+4
-	JGE     loop7
+	JGE     loop8
 
-done6:
+done7:
 	MOVQ DI, CX
 	SUBQ $+1, SI
 	CMPQ SI, $+0
 	JG   loop1
 	MOVQ $+0, DX
 	CMPQ CX, $+16
-	JL   done10
+	JL   done12
 
-loop11:
+loop13:
 	VMOVUPD      (AX)(DX*8), Y0
 	VMOVUPD      32(AX)(DX*8), Y1
 	VMOVUPD      64(AX)(DX*8), Y2
@@ -12218,13 +12650,13 @@ loop11:
 	ADDQ         $+16, DX
 	SUBQ         $+16, CX
 	CMPQ         CX, $+16
-	JGE          loop11
+	JGE          loop13
 
-done10:
+done12:
 	CMPQ CX, $+4
-	JL   done12
+	JL   done14
 
-loop13:
+loop15:
 	VMOVUPD      (AX)(DX*8), Y0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Y3
 	VMOVAPS      Y3, Y1
@@ -12267,14 +12699,14 @@ loop13:
 	ADDQ         $+4, DX
 	SUBQ         $+4, CX
 	CMPQ         CX, $+4
-	JGE          loop13
+	JGE          loop15
 
-done12:
+done14:
 	MOVQ $+0, CX
 	MOVQ sizes_base+48(FP), DX
 	MOVQ sizes_len+56(FP), SI
 
-loop14:
+loop16:
 	MOVQ  (DX), DI
 	ADDQ  $+8, DX
 	MOVQ  lanes+72(FP), R8
@@ -12282,9 +12714,9 @@ loop14:
 	ADDQ  CX, DI
 	MOVQ  R8, R9
 	CMPQ  R9, $+16
-	JL    done15
+	JL    done18
 
-loop16:
+loop19:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -12292,7 +12724,7 @@ loop16:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y4
 	MOVQ         CX, R10
 
-loop17:
+loop20:
 	VMOVUPD (AX)(R10*8), Y5
 	VADDPD  Y5, Y0, Y0
 	VMOVUPD 32(AX)(R10*8), Y5
@@ -12303,14 +12735,14 @@ loop17:
 	VADDPD  Y5, Y3, Y3
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop17
+	JL      loop20
 	VDIVPD  Y0, Y4, Y0
 	VDIVPD  Y1, Y4, Y1
 	VDIVPD  Y2, Y4, Y2
 	VDIVPD  Y3, Y4, Y3
 	MOVQ    CX, R10
 
-loop18:
+loop21:
 	VMOVUPD (AX)(R10*8), Y5
 	VMULPD  Y0, Y5, Y5
 	VMOVUPD Y5, (AX)(R10*8)
@@ -12325,47 +12757,47 @@ loop18:
 	VMOVUPD Y5, 96(AX)(R10*8)
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop18
+	JL      loop21
 	ADDQ    $+16, CX
 	SUBQ    $+16, R9
 	CMPQ    R9, $+16
-	JGE     loop16
+	JGE     loop19
 
-done15:
+done18:
 	CMPQ R9, $+4
-	JL   done19
+	JL   done22
 
-loop20:
+loop23:
 	VXORPS       X0, X0, X0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y1
 	MOVQ         CX, R10
 
-loop21:
+loop24:
 	VMOVUPD (AX)(R10*8), Y2
 	VADDPD  Y2, Y0, Y0
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop21
+	JL      loop24
 	VDIVPD  Y0, Y1, Y0
 	MOVQ    CX, R10
 
-loop22:
+loop25:
 	VMOVUPD (AX)(R10*8), Y2
 	VMULPD  Y0, Y2, Y2
 	VMOVUPD Y2, (AX)(R10*8)
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop22
+	JL      loop25
 	ADDQ    $+4, CX
 	SUBQ    $+4, R9
 	CMPQ    R9, $+4
-	JGE     loop20
+	JGE     loop23
 
-done19:
+done22:
 	MOVQ DI, CX
 	SUBQ $+1, SI
 	CMPQ SI, $+0
-	JG   loop14
+	JG   loop16
 	VZEROUPPER
 	RET
 
@@ -12387,9 +12819,9 @@ loop1:
 	ADDQ  CX, DI
 	MOVQ  R8, R9
 	CMPQ  R9, $+16
-	JL    done2
+	JL    done3
 
-loop3:
+loop4:
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
@@ -12400,7 +12832,7 @@ loop3:
 	VBROADCASTSD bits170000000000000<>+0(SB), Y8
 	MOVQ         CX, R10
 
-loop4:
+loop5:
 	VMOVUPD (BX)(R10*8), Y9
 	VMAXPD  Y0, Y9, Y9
 	VADDPD  Y9, Y1, Y1
@@ -12415,14 +12847,14 @@ loop4:
 	VADDPD  Y9, Y4, Y4
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop4
+	JL      loop5
 	VCMPPD  $0x1d, Y5, Y1, Y5
 	VCMPPD  $0x1d, Y6, Y2, Y6
 	VCMPPD  $0x1d, Y7, Y3, Y7
 	VCMPPD  $0x1d, Y8, Y4, Y8
 	MOVQ    CX, R10
 
-loop5:
+loop6:
 	VMOVUPD   (BX)(R10*8), Y9
 	VMAXPD    Y0, Y9, Y9
 	VDIVPD    Y1, Y9, Y9
@@ -12449,32 +12881,32 @@ loop5:
 	VMOVUPD   Y9, 96(AX)(R10*8)
 	ADDQ      R8, R10
 	CMPQ      R10, DI
-	JL        loop5
+	JL        loop6
 	ADDQ      $+16, CX
 	SUBQ      $+16, R9
 	CMPQ      R9, $+16
-	JGE       loop3
+	JGE       loop4
 
-done2:
+done3:
 	CMPQ R9, $+4
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VXORPS       X1, X1, X1
 	VBROADCASTSD bits170000000000000<>+0(SB), Y2
 	MOVQ         CX, R10
 
-loop8:
+loop9:
 	VMOVUPD (BX)(R10*8), Y3
 	VMAXPD  Y0, Y3, Y3
 	VADDPD  Y3, Y1, Y1
 	ADDQ    R8, R10
 	CMPQ    R10, DI
-	JL      loop8
+	JL      loop9
 	VCMPPD  $0x1d, Y2, Y1, Y2
 	MOVQ    CX, R10
 
-loop9:
+loop10:
 	VMOVUPD   (BX)(R10*8), Y3
 	VMAXPD    Y0, Y3, Y3
 	VDIVPD    Y1, Y3, Y3
@@ -12483,13 +12915,13 @@ loop9:
 	VMOVUPD   Y3, (AX)(R10*8)
 	ADDQ      R8, R10
 	CMPQ      R10, DI
-	JL        loop9
+	JL        loop10
 	ADDQ      $+4, CX
 	SUBQ      $+4, R9
 	CMPQ      R9, $+4
-	JGE       loop7
+	JGE       loop8
 
-done6:
+done7:
 	MOVQ DI, CX
 	SUBQ $+1, SI
 	CMPQ SI, $+0
@@ -12515,16 +12947,16 @@ loop1:
 	ADDQ  DX, R8
 	MOVQ  R9, R10
 	CMPQ  R10, $+16
-	JL    done2
+	JL    done3
 
-loop3:
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   DX, R11
 
-loop4:
+loop5:
 	VMOVUPD     (BX)(R11*8), Y4
 	VFMADD231PD (CX)(R11*8), Y4, Y0
 	VMOVUPD     32(BX)(R11*8), Y4
@@ -12535,10 +12967,10 @@ loop4:
 	VFMADD231PD 96(CX)(R11*8), Y4, Y3
 	ADDQ        R9, R11
 	CMPQ        R11, R8
-	JL          loop4
+	JL          loop5
 	MOVQ        DX, R11
 
-loop5:
+loop6:
 	VMOVUPD (BX)(R11*8), Y4
 	VSUBPD  Y0, Y4, Y4
 	VMOVUPD Y4, (AX)(R11*8)
@@ -12553,41 +12985,41 @@ loop5:
 	VMOVUPD Y4, 96(AX)(R11*8)
 	ADDQ    R9, R11
 	CMPQ    R11, R8
-	JL      loop5
+	JL      loop6
 	ADDQ    $+16, DX
 	SUBQ    $+16, R10
 	CMPQ    R10, $+16
-	JGE     loop3
+	JGE     loop4
 
-done2:
+done3:
 	CMPQ R10, $+4
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VXORPS X0, X0, X0
 	MOVQ   DX, R11
 
-loop8:
+loop9:
 	VMOVUPD     (BX)(R11*8), Y1
 	VFMADD231PD (CX)(R11*8), Y1, Y0
 	ADDQ        R9, R11
 	CMPQ        R11, R8
-	JL          loop8
+	JL          loop9
 	MOVQ        DX, R11
 
-loop9:
+loop10:
 	VMOVUPD (BX)(R11*8), Y1
 	VSUBPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(R11*8)
 	ADDQ    R9, R11
 	CMPQ    R11, R8
-	JL      loop9
+	JL      loop10
 	ADDQ    $+4, DX
 	SUBQ    $+4, R10
 	CMPQ    R10, $+4
-	JGE     loop7
+	JGE     loop8
 
-done6:
+done7:
 	MOVQ R8, DX
 	SUBQ $+1, DI
 	CMPQ DI, $+0
@@ -12639,9 +13071,9 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+8
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R11*8), Y4
 	VMOVUPD     32(R9)(R11*8), Y5
 	VFMADD231PD (DX)(R11*8), Y0, Y4
@@ -12657,13 +13089,13 @@ loop4:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+4
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R11*8), Y4
 	VFMADD231PD (DX)(R11*8), Y0, Y4
 	VFMADD231PD (SI)(R11*8), Y1, Y4
@@ -12673,13 +13105,13 @@ loop6:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
+	JG          longer9
 	VMOVSD      (R9)(R11*8), X4
 	VMOVSD      (DX)(R11*8), X5
 	VFMADD231PD Y5, Y0, Y4
@@ -12690,11 +13122,11 @@ done5:
 	VMOVSD      (R8)(R11*8), X5
 	VFMADD231PD Y5, Y3, Y4
 	VMOVSD      X4, (R9)(R11*8)
-	JMP         whole7
+	JMP         whole8
 
-longer8:
+longer9:
 	CMPQ        R12, $+2
-	JG          longer9
+	JG          longer10
 	VMOVUPS     (R9)(R11*8), X4
 	VMOVUPS     (DX)(R11*8), X5
 	VFMADD231PD Y5, Y0, Y4
@@ -12705,9 +13137,9 @@ longer8:
 	VMOVUPS     (R8)(R11*8), X5
 	VFMADD231PD Y5, Y3, Y4
 	VMOVUPS     X4, (R9)(R11*8)
-	JMP         whole7
+	JMP         whole8
 
-longer9:
+longer10:
 	VMOVUPS      (R9)(R11*8), X4
 	VMOVSD       16(R9)(R11*8), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -12731,7 +13163,7 @@ longer9:
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X5, 16(R9)(R11*8)
 
-whole7:
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -12745,9 +13177,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done10
+	JGE  done11
 
-loop11:
+loop12:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
@@ -12762,9 +13194,9 @@ loop11:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+8
-	JL           done12
+	JL           done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R8*8), Y1
 	VMOVUPD     32(SI)(R8*8), Y2
 	VFMADD231PD (DX)(R8*8), Y0, Y1
@@ -12774,42 +13206,42 @@ loop13:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ R9, $+4
-	JL   done14
+	JL   done16
 
-loop15:
+loop17:
 	VMOVUPD     (SI)(R8*8), Y1
 	VFMADD231PD (DX)(R8*8), Y0, Y1
 	VMOVUPD     Y1, (SI)(R8*8)
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop15
+	JGE         loop17
 
-done14:
+done16:
 	CMPQ        R9, $+0
-	JE          whole16
+	JE          whole18
 	CMPQ        R9, $+1
-	JG          longer17
+	JG          longer19
 	VMOVSD      (SI)(R8*8), X1
 	VMOVSD      (DX)(R8*8), X2
 	VFMADD231PD Y2, Y0, Y1
 	VMOVSD      X1, (SI)(R8*8)
-	JMP         whole16
+	JMP         whole18
 
-longer17:
+longer19:
 	CMPQ        R9, $+2
-	JG          longer18
+	JG          longer20
 	VMOVUPS     (SI)(R8*8), X1
 	VMOVUPS     (DX)(R8*8), X2
 	VFMADD231PD Y2, Y0, Y1
 	VMOVUPS     X1, (SI)(R8*8)
-	JMP         whole16
+	JMP         whole18
 
-longer18:
+longer20:
 	VMOVUPS      (SI)(R8*8), X1
 	VMOVSD       16(SI)(R8*8), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -12821,12 +13253,12 @@ longer18:
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X2, 16(SI)(R8*8)
 
-whole16:
+whole18:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop11
+	JL   loop12
 
-done10:
+done11:
 	VZEROUPPER
 	RET
 
@@ -12878,9 +13310,9 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+8
-	JL      done3
+	JL      done4
 
-loop4:
+loop5:
 	VMOVUPD     (R10)(R11*8), Y8
 	VMOVUPD     32(R10)(R11*8), Y9
 	VFMADD231PD (DX)(R11*8), Y8, Y0
@@ -12894,13 +13326,13 @@ loop4:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+4
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R10)(R11*8), Y8
 	VFMADD231PD (DX)(R11*8), Y8, Y0
 	VFMADD231PD (SI)(R11*8), Y8, Y2
@@ -12909,13 +13341,13 @@ loop6:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
+	JG          longer9
 	VMOVSD      (R10)(R11*8), X8
 	VMOVSD      (DX)(R11*8), X9
 	VFMADD231PD Y9, Y8, Y0
@@ -12925,11 +13357,11 @@ done5:
 	VFMADD231PD Y9, Y8, Y4
 	VMOVSD      (R8)(R11*8), X9
 	VFMADD231PD Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer8:
+longer9:
 	CMPQ        R12, $+2
-	JG          longer9
+	JG          longer10
 	VMOVUPS     (R10)(R11*8), X8
 	VMOVUPS     (DX)(R11*8), X9
 	VFMADD231PD Y9, Y8, Y0
@@ -12939,9 +13371,9 @@ longer8:
 	VFMADD231PD Y9, Y8, Y4
 	VMOVUPS     (R8)(R11*8), X9
 	VFMADD231PD Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer9:
+longer10:
 	VMOVUPS     (R10)(R11*8), X8
 	VMOVSD      16(R10)(R11*8), X9
 	VINSERTF128 $0x01, X9, Y8, Y8
@@ -12962,7 +13394,7 @@ longer9:
 	VINSERTF128 $0x01, X10, Y9, Y9
 	VFMADD231PD Y9, Y8, Y6
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -13009,9 +13441,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done10
+	JGE  done11
 
-loop11:
+loop12:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    data_base+96(FP), DX
@@ -13027,9 +13459,9 @@ loop11:
 	MOVQ    $+0, R8
 	MOVQ    SI, R9
 	CMPQ    R9, $+8
-	JL      done12
+	JL      done14
 
-loop13:
+loop15:
 	VMOVUPD     (DI)(R8*8), Y2
 	VMOVUPD     32(DI)(R8*8), Y3
 	VFMADD231PD (DX)(R8*8), Y2, Y0
@@ -13037,39 +13469,39 @@ loop13:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ R9, $+4
-	JL   done14
+	JL   done16
 
-loop15:
+loop17:
 	VMOVUPD     (DI)(R8*8), Y2
 	VFMADD231PD (DX)(R8*8), Y2, Y0
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop15
+	JGE         loop17
 
-done14:
+done16:
 	CMPQ        R9, $+0
-	JE          whole16
+	JE          whole18
 	CMPQ        R9, $+1
-	JG          longer17
+	JG          longer19
 	VMOVSD      (DI)(R8*8), X2
 	VMOVSD      (DX)(R8*8), X3
 	VFMADD231PD Y3, Y2, Y0
-	JMP         whole16
+	JMP         whole18
 
-longer17:
+longer19:
 	CMPQ        R9, $+2
-	JG          longer18
+	JG          longer20
 	VMOVUPS     (DI)(R8*8), X2
 	VMOVUPS     (DX)(R8*8), X3
 	VFMADD231PD Y3, Y2, Y0
-	JMP         whole16
+	JMP         whole18
 
-longer18:
+longer20:
 	VMOVUPS     (DI)(R8*8), X2
 	VMOVSD      16(DI)(R8*8), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
@@ -13078,7 +13510,7 @@ longer18:
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PD Y3, Y2, Y0
 
-whole16:
+whole18:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -13090,9 +13522,9 @@ whole16:
 	VMOVSD     X0, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop11
+	JL         loop12
 
-done10:
+done11:
 	VZEROUPPER
 	RET
 
@@ -13145,9 +13577,9 @@ loop2:
 	MOVQ         $+0, R12
 	MOVQ         R10, R13
 	CMPQ         R13, $+4
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R12*8), Y8
 	VMOVUPD     (R11)(R12*8), Y9
 	VMOVUPD     (DX)(R12*8), Y10
@@ -13166,13 +13598,13 @@ loop4:
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
 	CMPQ        R13, $+4
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        R13, $+0
-	JE          whole5
+	JE          whole6
 	CMPQ        R13, $+1
-	JG          longer6
+	JG          longer7
 	VMOVSD      (R9)(R12*8), X8
 	VMOVSD      (R11)(R12*8), X9
 	VMOVSD      (DX)(R12*8), X10
@@ -13188,11 +13620,11 @@ done3:
 	VFMADD231PD Y10, Y3, Y8
 	VFMADD231PD Y10, Y9, Y7
 	VMOVSD      X8, (R9)(R12*8)
-	JMP         whole5
+	JMP         whole6
 
-longer6:
+longer7:
 	CMPQ        R13, $+2
-	JG          longer7
+	JG          longer8
 	VMOVUPS     (R9)(R12*8), X8
 	VMOVUPS     (R11)(R12*8), X9
 	VMOVUPS     (DX)(R12*8), X10
@@ -13208,9 +13640,9 @@ longer6:
 	VFMADD231PD Y10, Y3, Y8
 	VFMADD231PD Y10, Y9, Y7
 	VMOVUPS     X8, (R9)(R12*8)
-	JMP         whole5
+	JMP         whole6
 
-longer7:
+longer8:
 	VMOVUPS      (R9)(R12*8), X8
 	VMOVSD       16(R9)(R12*8), X9
 	VINSERTF128  $0x01, X9, Y8, Y8
@@ -13241,7 +13673,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y8, X10
 	VMOVSD       X10, 16(R9)(R12*8)
 
-whole5:
+whole6:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -13284,9 +13716,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS       X1, X1, X1
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
@@ -13303,9 +13735,9 @@ loop9:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+4
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R9*8), Y2
 	VMOVUPD     (R8)(R9*8), Y3
 	VMOVUPD     (DX)(R9*8), Y4
@@ -13315,33 +13747,33 @@ loop11:
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ        R10, $+0
-	JE          whole12
+	JE          whole14
 	CMPQ        R10, $+1
-	JG          longer13
+	JG          longer15
 	VMOVSD      (SI)(R9*8), X2
 	VMOVSD      (R8)(R9*8), X3
 	VMOVSD      (DX)(R9*8), X4
 	VFMADD231PD Y4, Y0, Y2
 	VFMADD231PD Y4, Y3, Y1
 	VMOVSD      X2, (SI)(R9*8)
-	JMP         whole12
+	JMP         whole14
 
-longer13:
+longer15:
 	CMPQ        R10, $+2
-	JG          longer14
+	JG          longer16
 	VMOVUPS     (SI)(R9*8), X2
 	VMOVUPS     (R8)(R9*8), X3
 	VMOVUPS     (DX)(R9*8), X4
 	VFMADD231PD Y4, Y0, Y2
 	VFMADD231PD Y4, Y3, Y1
 	VMOVUPS     X2, (SI)(R9*8)
-	JMP         whole12
+	JMP         whole14
 
-longer14:
+longer16:
 	VMOVUPS      (SI)(R9*8), X2
 	VMOVSD       16(SI)(R9*8), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
@@ -13357,7 +13789,7 @@ longer14:
 	VEXTRACTF128 $0x01, Y2, X4
 	VMOVSD       X4, 16(SI)(R9*8)
 
-whole12:
+whole14:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -13368,9 +13800,9 @@ whole12:
 	VMOVSD     X1, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -13418,9 +13850,9 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+8
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R11*8), Y4
 	VMOVUPD     32(R9)(R11*8), Y5
 	VCVTPS2PD   (DX)(R11*4), Y6
@@ -13444,13 +13876,13 @@ loop4:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+4
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R9)(R11*8), Y4
 	VCVTPS2PD   (DX)(R11*4), Y5
 	VFMADD231PD Y5, Y0, Y4
@@ -13464,13 +13896,13 @@ loop6:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
+	JG          longer9
 	VMOVSD      (R9)(R11*8), X4
 	VMOVSS      (DX)(R11*4), X5
 	VCVTPS2PD   X5, Y5
@@ -13485,11 +13917,11 @@ done5:
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y3, Y4
 	VMOVSD      X4, (R9)(R11*8)
-	JMP         whole7
+	JMP         whole8
 
-longer8:
+longer9:
 	CMPQ        R12, $+2
-	JG          longer9
+	JG          longer10
 	VMOVUPS     (R9)(R11*8), X4
 	VMOVSD      (DX)(R11*4), X5
 	VCVTPS2PD   X5, Y5
@@ -13504,9 +13936,9 @@ longer8:
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y3, Y4
 	VMOVUPS     X4, (R9)(R11*8)
-	JMP         whole7
+	JMP         whole8
 
-longer9:
+longer10:
 	VMOVUPS      (R9)(R11*8), X4
 	VMOVSD       16(R9)(R11*8), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -13530,7 +13962,7 @@ longer9:
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X5, 16(R9)(R11*8)
 
-whole7:
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -13544,9 +13976,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done10
+	JGE  done11
 
-loop11:
+loop12:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
@@ -13561,9 +13993,9 @@ loop11:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+8
-	JL           done12
+	JL           done14
 
-loop13:
+loop15:
 	VMOVUPD     (SI)(R8*8), Y1
 	VMOVUPD     32(SI)(R8*8), Y2
 	VCVTPS2PD   (DX)(R8*4), Y3
@@ -13575,13 +14007,13 @@ loop13:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ R9, $+4
-	JL   done14
+	JL   done16
 
-loop15:
+loop17:
 	VMOVUPD     (SI)(R8*8), Y1
 	VCVTPS2PD   (DX)(R8*4), Y2
 	VFMADD231PD Y2, Y0, Y1
@@ -13589,31 +14021,31 @@ loop15:
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop15
+	JGE         loop17
 
-done14:
+done16:
 	CMPQ        R9, $+0
-	JE          whole16
+	JE          whole18
 	CMPQ        R9, $+1
-	JG          longer17
+	JG          longer19
 	VMOVSD      (SI)(R8*8), X1
 	VMOVSS      (DX)(R8*4), X2
 	VCVTPS2PD   X2, Y2
 	VFMADD231PD Y2, Y0, Y1
 	VMOVSD      X1, (SI)(R8*8)
-	JMP         whole16
+	JMP         whole18
 
-longer17:
+longer19:
 	CMPQ        R9, $+2
-	JG          longer18
+	JG          longer20
 	VMOVUPS     (SI)(R8*8), X1
 	VMOVSD      (DX)(R8*4), X2
 	VCVTPS2PD   X2, Y2
 	VFMADD231PD Y2, Y0, Y1
 	VMOVUPS     X1, (SI)(R8*8)
-	JMP         whole16
+	JMP         whole18
 
-longer18:
+longer20:
 	VMOVUPS      (SI)(R8*8), X1
 	VMOVSD       16(SI)(R8*8), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -13625,12 +14057,12 @@ longer18:
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X2, 16(SI)(R8*8)
 
-whole16:
+whole18:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop11
+	JL   loop12
 
-done10:
+done11:
 	VZEROUPPER
 	RET
 
@@ -13682,9 +14114,9 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+8
-	JL      done3
+	JL      done4
 
-loop4:
+loop5:
 	VMOVUPD     (R10)(R11*8), Y8
 	VMOVUPD     32(R10)(R11*8), Y9
 	VCVTPS2PD   (DX)(R11*4), Y10
@@ -13706,13 +14138,13 @@ loop4:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+4
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD     (R10)(R11*8), Y8
 	VCVTPS2PD   (DX)(R11*4), Y9
 	VFMADD231PD Y9, Y8, Y0
@@ -13725,13 +14157,13 @@ loop6:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
+	JG          longer9
 	VMOVSD      (R10)(R11*8), X8
 	VMOVSS      (DX)(R11*4), X9
 	VCVTPS2PD   X9, Y9
@@ -13745,11 +14177,11 @@ done5:
 	VMOVSS      (R8)(R11*4), X9
 	VCVTPS2PD   X9, Y9
 	VFMADD231PD Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer8:
+longer9:
 	CMPQ        R12, $+2
-	JG          longer9
+	JG          longer10
 	VMOVUPS     (R10)(R11*8), X8
 	VMOVSD      (DX)(R11*4), X9
 	VCVTPS2PD   X9, Y9
@@ -13763,9 +14195,9 @@ longer8:
 	VMOVSD      (R8)(R11*4), X9
 	VCVTPS2PD   X9, Y9
 	VFMADD231PD Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer9:
+longer10:
 	VMOVUPS     (R10)(R11*8), X8
 	VMOVSD      16(R10)(R11*8), X9
 	VINSERTF128 $0x01, X9, Y8, Y8
@@ -13786,7 +14218,7 @@ longer9:
 	VCVTPS2PD   X9, Y9
 	VFMADD231PD Y9, Y8, Y6
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -13833,9 +14265,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done10
+	JGE  done11
 
-loop11:
+loop12:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    data_base+96(FP), DX
@@ -13851,9 +14283,9 @@ loop11:
 	MOVQ    $+0, R8
 	MOVQ    SI, R9
 	CMPQ    R9, $+8
-	JL      done12
+	JL      done14
 
-loop13:
+loop15:
 	VMOVUPD     (DI)(R8*8), Y2
 	VMOVUPD     32(DI)(R8*8), Y3
 	VCVTPS2PD   (DX)(R8*4), Y4
@@ -13863,42 +14295,42 @@ loop13:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
+	JGE         loop15
 
-done12:
+done14:
 	CMPQ R9, $+4
-	JL   done14
+	JL   done16
 
-loop15:
+loop17:
 	VMOVUPD     (DI)(R8*8), Y2
 	VCVTPS2PD   (DX)(R8*4), Y3
 	VFMADD231PD Y3, Y2, Y0
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop15
+	JGE         loop17
 
-done14:
+done16:
 	CMPQ        R9, $+0
-	JE          whole16
+	JE          whole18
 	CMPQ        R9, $+1
-	JG          longer17
+	JG          longer19
 	VMOVSD      (DI)(R8*8), X2
 	VMOVSS      (DX)(R8*4), X3
 	VCVTPS2PD   X3, Y3
 	VFMADD231PD Y3, Y2, Y0
-	JMP         whole16
+	JMP         whole18
 
-longer17:
+longer19:
 	CMPQ        R9, $+2
-	JG          longer18
+	JG          longer20
 	VMOVUPS     (DI)(R8*8), X2
 	VMOVSD      (DX)(R8*4), X3
 	VCVTPS2PD   X3, Y3
 	VFMADD231PD Y3, Y2, Y0
-	JMP         whole16
+	JMP         whole18
 
-longer18:
+longer20:
 	VMOVUPS     (DI)(R8*8), X2
 	VMOVSD      16(DI)(R8*8), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
@@ -13907,7 +14339,7 @@ longer18:
 	VCVTPS2PD   X3, Y3
 	VFMADD231PD Y3, Y2, Y0
 
-whole16:
+whole18:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -13919,9 +14351,9 @@ whole16:
 	VMOVSD     X0, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop11
+	JL         loop12
 
-done10:
+done11:
 	VZEROUPPER
 	RET
 
@@ -13974,9 +14406,9 @@ loop2:
 	MOVQ         $+0, R12
 	MOVQ         R10, R13
 	CMPQ         R13, $+4
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R12*8), Y8
 	VMOVUPD     (R11)(R12*8), Y9
 	VCVTPS2PD   (DX)(R12*4), Y10
@@ -13995,13 +14427,13 @@ loop4:
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
 	CMPQ        R13, $+4
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        R13, $+0
-	JE          whole5
+	JE          whole6
 	CMPQ        R13, $+1
-	JG          longer6
+	JG          longer7
 	VMOVSD      (R9)(R12*8), X8
 	VMOVSD      (R11)(R12*8), X9
 	VMOVSS      (DX)(R12*4), X10
@@ -14021,11 +14453,11 @@ done3:
 	VFMADD231PD Y10, Y3, Y8
 	VFMADD231PD Y10, Y9, Y7
 	VMOVSD      X8, (R9)(R12*8)
-	JMP         whole5
+	JMP         whole6
 
-longer6:
+longer7:
 	CMPQ        R13, $+2
-	JG          longer7
+	JG          longer8
 	VMOVUPS     (R9)(R12*8), X8
 	VMOVUPS     (R11)(R12*8), X9
 	VMOVSD      (DX)(R12*4), X10
@@ -14045,9 +14477,9 @@ longer6:
 	VFMADD231PD Y10, Y3, Y8
 	VFMADD231PD Y10, Y9, Y7
 	VMOVUPS     X8, (R9)(R12*8)
-	JMP         whole5
+	JMP         whole6
 
-longer7:
+longer8:
 	VMOVUPS      (R9)(R12*8), X8
 	VMOVSD       16(R9)(R12*8), X9
 	VINSERTF128  $0x01, X9, Y8, Y8
@@ -14078,7 +14510,7 @@ longer7:
 	VEXTRACTF128 $0x01, Y8, X10
 	VMOVSD       X10, 16(R9)(R12*8)
 
-whole5:
+whole6:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -14121,9 +14553,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done9
 
-loop9:
+loop10:
 	VXORPS       X1, X1, X1
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
@@ -14140,9 +14572,9 @@ loop9:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+4
-	JL           done10
+	JL           done12
 
-loop11:
+loop13:
 	VMOVUPD     (SI)(R9*8), Y2
 	VMOVUPD     (R8)(R9*8), Y3
 	VCVTPS2PD   (DX)(R9*4), Y4
@@ -14152,13 +14584,13 @@ loop11:
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ        R10, $+0
-	JE          whole12
+	JE          whole14
 	CMPQ        R10, $+1
-	JG          longer13
+	JG          longer15
 	VMOVSD      (SI)(R9*8), X2
 	VMOVSD      (R8)(R9*8), X3
 	VMOVSS      (DX)(R9*4), X4
@@ -14166,11 +14598,11 @@ done10:
 	VFMADD231PD Y4, Y0, Y2
 	VFMADD231PD Y4, Y3, Y1
 	VMOVSD      X2, (SI)(R9*8)
-	JMP         whole12
+	JMP         whole14
 
-longer13:
+longer15:
 	CMPQ        R10, $+2
-	JG          longer14
+	JG          longer16
 	VMOVUPS     (SI)(R9*8), X2
 	VMOVUPS     (R8)(R9*8), X3
 	VMOVSD      (DX)(R9*4), X4
@@ -14178,9 +14610,9 @@ longer13:
 	VFMADD231PD Y4, Y0, Y2
 	VFMADD231PD Y4, Y3, Y1
 	VMOVUPS     X2, (SI)(R9*8)
-	JMP         whole12
+	JMP         whole14
 
-longer14:
+longer16:
 	VMOVUPS      (SI)(R9*8), X2
 	VMOVSD       16(SI)(R9*8), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
@@ -14196,7 +14628,7 @@ longer14:
 	VEXTRACTF128 $0x01, Y2, X4
 	VMOVSD       X4, 16(SI)(R9*8)
 
-whole12:
+whole14:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -14207,22 +14639,23 @@ whole12:
 	VMOVSD     X1, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
 // func foldInt16SumAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int16, rows []int32, stride int)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·foldInt16SumAVX2(SB), NOSPLIT, $0-152
-	MOVQ rows_base+120(FP), AX
-	MOVQ rows_len+128(FP), BX
-	ANDQ $-4, BX
-	MOVQ AX, CX
-	ADDQ BX, CX
-	CMPQ AX, CX
-	JGE  done1
+	VBROADCASTSD bits4338000000000000<>+0(SB), Y0
+	MOVQ         rows_base+120(FP), AX
+	MOVQ         rows_len+128(FP), BX
+	ANDQ         $-4, BX
+	MOVQ         AX, CX
+	ADDQ         BX, CX
+	CMPQ         AX, CX
+	JGE          done1
 
 loop2:
 	MOVQ         data_base+96(FP), DX
@@ -14234,22 +14667,22 @@ loop2:
 	SHLQ         $0x01, R9
 	MOVQ         AX, R11
 	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y0
+	VBROADCASTSD (R10)(R12*8), Y1
 	IMULQ        R9, R12
 	ADDQ         R12, DX
 	ADDQ         BX, R11
 	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y1
+	VBROADCASTSD (R10)(R12*8), Y2
 	IMULQ        R9, R12
 	ADDQ         R12, SI
 	ADDQ         BX, R11
 	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y2
+	VBROADCASTSD (R10)(R12*8), Y3
 	IMULQ        R9, R12
 	ADDQ         R12, DI
 	ADDQ         BX, R11
 	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y3
+	VBROADCASTSD (R10)(R12*8), Y4
 	IMULQ        R9, R12
 	ADDQ         R12, R8
 	MOVQ         sums_base+0(FP), R9
@@ -14257,147 +14690,171 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+8
-	JL           done3
+	JL           done4
 
-loop4:
-	VMOVUPD     (R9)(R11*8), Y4
-	VMOVUPD     32(R9)(R11*8), Y5
-	VPMOVSXWD   (DX)(R11*2), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y0, Y4
-	VPMOVSXWD   8(DX)(R11*2), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y0, Y5
-	VPMOVSXWD   (SI)(R11*2), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y1, Y4
-	VPMOVSXWD   8(SI)(R11*2), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y1, Y5
-	VPMOVSXWD   (DI)(R11*2), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y2, Y4
-	VPMOVSXWD   8(DI)(R11*2), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y2, Y5
-	VPMOVSXWD   (R8)(R11*2), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y3, Y4
-	VPMOVSXWD   8(R8)(R11*2), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPD     Y4, (R9)(R11*8)
-	VMOVUPD     Y5, 32(R9)(R11*8)
+loop5:
+	VMOVUPD     (R9)(R11*8), Y5
+	VMOVUPD     32(R9)(R11*8), Y6
+	VPMOVSXWQ   (DX)(R11*2), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y1, Y5
+	VPMOVSXWQ   8(DX)(R11*2), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y1, Y6
+	VPMOVSXWQ   (SI)(R11*2), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y2, Y5
+	VPMOVSXWQ   8(SI)(R11*2), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y2, Y6
+	VPMOVSXWQ   (DI)(R11*2), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y3, Y5
+	VPMOVSXWQ   8(DI)(R11*2), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y3, Y6
+	VPMOVSXWQ   (R8)(R11*2), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y4, Y5
+	VPMOVSXWQ   8(R8)(R11*2), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y4, Y6
+	VMOVUPD     Y5, (R9)(R11*8)
+	VMOVUPD     Y6, 32(R9)(R11*8)
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+4
-	JL   done5
+	JL   done6
 
-loop6:
-	VMOVUPD     (R9)(R11*8), Y4
-	VPMOVSXWD   (DX)(R11*2), X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y0, Y4
-	VPMOVSXWD   (SI)(R11*2), X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y1, Y4
-	VPMOVSXWD   (DI)(R11*2), X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y2, Y4
-	VPMOVSXWD   (R8)(R11*2), X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y3, Y4
-	VMOVUPD     Y4, (R9)(R11*8)
+loop7:
+	VMOVUPD     (R9)(R11*8), Y5
+	VPMOVSXWQ   (DX)(R11*2), Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y1, Y5
+	VPMOVSXWQ   (SI)(R11*2), Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y2, Y5
+	VPMOVSXWQ   (DI)(R11*2), Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y3, Y5
+	VPMOVSXWQ   (R8)(R11*2), Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y4, Y5
+	VMOVUPD     Y5, (R9)(R11*8)
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
-	VMOVSD      (R9)(R11*8), X4
-	VXORPS      X5, X5, X5
-	VPINSRW     $0x00, (DX)(R11*2), X5, X5
-	VPMOVSXWD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y0, Y4
-	VXORPS      X5, X5, X5
-	VPINSRW     $0x00, (SI)(R11*2), X5, X5
-	VPMOVSXWD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y1, Y4
-	VXORPS      X5, X5, X5
-	VPINSRW     $0x00, (DI)(R11*2), X5, X5
-	VPMOVSXWD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y2, Y4
-	VXORPS      X5, X5, X5
-	VPINSRW     $0x00, (R8)(R11*2), X5, X5
-	VPMOVSXWD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y3, Y4
-	VMOVSD      X4, (R9)(R11*8)
-	JMP         whole7
-
-longer8:
-	CMPQ        R12, $+2
 	JG          longer9
-	VMOVUPS     (R9)(R11*8), X4
-	VMOVSS      (DX)(R11*2), X5
-	VPMOVSXWD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y0, Y4
-	VMOVSS      (SI)(R11*2), X5
-	VPMOVSXWD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y1, Y4
-	VMOVSS      (DI)(R11*2), X5
-	VPMOVSXWD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y2, Y4
-	VMOVSS      (R8)(R11*2), X5
-	VPMOVSXWD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y3, Y4
-	VMOVUPS     X4, (R9)(R11*8)
-	JMP         whole7
+	VMOVSD      (R9)(R11*8), X5
+	VXORPS      X6, X6, X6
+	VPINSRW     $0x00, (DX)(R11*2), X6, X6
+	VPMOVSXWQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y1, Y5
+	VXORPS      X6, X6, X6
+	VPINSRW     $0x00, (SI)(R11*2), X6, X6
+	VPMOVSXWQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y2, Y5
+	VXORPS      X6, X6, X6
+	VPINSRW     $0x00, (DI)(R11*2), X6, X6
+	VPMOVSXWQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y3, Y5
+	VXORPS      X6, X6, X6
+	VPINSRW     $0x00, (R8)(R11*2), X6, X6
+	VPMOVSXWQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y4, Y5
+	VMOVSD      X5, (R9)(R11*8)
+	JMP         whole8
 
 longer9:
-	VMOVUPS      (R9)(R11*8), X4
-	VMOVSD       16(R9)(R11*8), X5
-	VINSERTF128  $0x01, X5, Y4, Y4
-	VMOVSS       (DX)(R11*2), X5
-	VPINSRW      $0x02, 4(DX)(R11*2), X5, X5
-	VPMOVSXWD    X5, X5
-	VCVTDQ2PD    X5, Y5
-	VFMADD231PD  Y5, Y0, Y4
-	VMOVSS       (SI)(R11*2), X5
-	VPINSRW      $0x02, 4(SI)(R11*2), X5, X5
-	VPMOVSXWD    X5, X5
-	VCVTDQ2PD    X5, Y5
-	VFMADD231PD  Y5, Y1, Y4
-	VMOVSS       (DI)(R11*2), X5
-	VPINSRW      $0x02, 4(DI)(R11*2), X5, X5
-	VPMOVSXWD    X5, X5
-	VCVTDQ2PD    X5, Y5
-	VFMADD231PD  Y5, Y2, Y4
-	VMOVSS       (R8)(R11*2), X5
-	VPINSRW      $0x02, 4(R8)(R11*2), X5, X5
-	VPMOVSXWD    X5, X5
-	VCVTDQ2PD    X5, Y5
-	VFMADD231PD  Y5, Y3, Y4
-	VMOVUPS      X4, (R9)(R11*8)
-	VEXTRACTF128 $0x01, Y4, X5
-	VMOVSD       X5, 16(R9)(R11*8)
+	CMPQ        R12, $+2
+	JG          longer10
+	VMOVUPS     (R9)(R11*8), X5
+	VMOVSS      (DX)(R11*2), X6
+	VPMOVSXWQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y1, Y5
+	VMOVSS      (SI)(R11*2), X6
+	VPMOVSXWQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y2, Y5
+	VMOVSS      (DI)(R11*2), X6
+	VPMOVSXWQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y3, Y5
+	VMOVSS      (R8)(R11*2), X6
+	VPMOVSXWQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y4, Y5
+	VMOVUPS     X5, (R9)(R11*8)
+	JMP         whole8
 
-whole7:
+longer10:
+	VMOVUPS      (R9)(R11*8), X5
+	VMOVSD       16(R9)(R11*8), X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VMOVSS       (DX)(R11*2), X6
+	VPINSRW      $0x02, 4(DX)(R11*2), X6, X6
+	VPMOVSXWQ    X6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VSUBPD       Y0, Y6, Y6
+	VFMADD231PD  Y6, Y1, Y5
+	VMOVSS       (SI)(R11*2), X6
+	VPINSRW      $0x02, 4(SI)(R11*2), X6, X6
+	VPMOVSXWQ    X6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VSUBPD       Y0, Y6, Y6
+	VFMADD231PD  Y6, Y2, Y5
+	VMOVSS       (DI)(R11*2), X6
+	VPINSRW      $0x02, 4(DI)(R11*2), X6, X6
+	VPMOVSXWQ    X6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VSUBPD       Y0, Y6, Y6
+	VFMADD231PD  Y6, Y3, Y5
+	VMOVSS       (R8)(R11*2), X6
+	VPINSRW      $0x02, 4(R8)(R11*2), X6, X6
+	VPMOVSXWQ    X6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VSUBPD       Y0, Y6, Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VMOVUPS      X5, (R9)(R11*8)
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X6, 16(R9)(R11*8)
+
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -14411,16 +14868,16 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done10
+	JGE  done11
 
-loop11:
+loop12:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
 	SHLQ         $0x01, SI
 	MOVQ         AX, R8
 	MOVLQSX      (R8), R9
-	VBROADCASTSD (DI)(R9*8), Y0
+	VBROADCASTSD (DI)(R9*8), Y1
 	IMULQ        SI, R9
 	ADDQ         R9, DX
 	MOVQ         sums_base+0(FP), SI
@@ -14428,99 +14885,105 @@ loop11:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+8
-	JL           done12
+	JL           done14
 
-loop13:
-	VMOVUPD     (SI)(R8*8), Y1
-	VMOVUPD     32(SI)(R8*8), Y2
-	VPMOVSXWD   (DX)(R8*2), X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y0, Y1
-	VPMOVSXWD   8(DX)(R8*2), X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     Y1, (SI)(R8*8)
-	VMOVUPD     Y2, 32(SI)(R8*8)
+loop15:
+	VMOVUPD     (SI)(R8*8), Y2
+	VMOVUPD     32(SI)(R8*8), Y3
+	VPMOVSXWQ   (DX)(R8*2), Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y1, Y2
+	VPMOVSXWQ   8(DX)(R8*2), Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPD     Y2, (SI)(R8*8)
+	VMOVUPD     Y3, 32(SI)(R8*8)
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
-
-done12:
-	CMPQ R9, $+4
-	JL   done14
-
-loop15:
-	VMOVUPD     (SI)(R8*8), Y1
-	VPMOVSXWD   (DX)(R8*2), X2
-	VCVTDQ2PD   X2, Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     Y1, (SI)(R8*8)
-	ADDQ        $+4, R8
-	SUBQ        $+4, R9
-	CMPQ        R9, $+4
 	JGE         loop15
 
 done14:
+	CMPQ R9, $+4
+	JL   done16
+
+loop17:
+	VMOVUPD     (SI)(R8*8), Y2
+	VPMOVSXWQ   (DX)(R8*2), Y3
+	VPADDQ      Y0, Y3, Y3
+	VSUBPD      Y0, Y3, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VMOVUPD     Y2, (SI)(R8*8)
+	ADDQ        $+4, R8
+	SUBQ        $+4, R9
+	CMPQ        R9, $+4
+	JGE         loop17
+
+done16:
 	CMPQ        R9, $+0
-	JE          whole16
+	JE          whole18
 	CMPQ        R9, $+1
-	JG          longer17
-	VMOVSD      (SI)(R8*8), X1
-	VXORPS      X2, X2, X2
-	VPINSRW     $0x00, (DX)(R8*2), X2, X2
-	VPMOVSXWD   X2, X2
-	VCVTDQ2PD   X2, Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMOVSD      X1, (SI)(R8*8)
-	JMP         whole16
+	JG          longer19
+	VMOVSD      (SI)(R8*8), X2
+	VXORPS      X3, X3, X3
+	VPINSRW     $0x00, (DX)(R8*2), X3, X3
+	VPMOVSXWQ   X3, Y3
+	VPADDQ      Y0, Y3, Y3
+	VSUBPD      Y0, Y3, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VMOVSD      X2, (SI)(R8*8)
+	JMP         whole18
 
-longer17:
+longer19:
 	CMPQ        R9, $+2
-	JG          longer18
-	VMOVUPS     (SI)(R8*8), X1
-	VMOVSS      (DX)(R8*2), X2
-	VPMOVSXWD   X2, X2
-	VCVTDQ2PD   X2, Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPS     X1, (SI)(R8*8)
-	JMP         whole16
+	JG          longer20
+	VMOVUPS     (SI)(R8*8), X2
+	VMOVSS      (DX)(R8*2), X3
+	VPMOVSXWQ   X3, Y3
+	VPADDQ      Y0, Y3, Y3
+	VSUBPD      Y0, Y3, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VMOVUPS     X2, (SI)(R8*8)
+	JMP         whole18
 
-longer18:
-	VMOVUPS      (SI)(R8*8), X1
-	VMOVSD       16(SI)(R8*8), X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VMOVSS       (DX)(R8*2), X2
-	VPINSRW      $0x02, 4(DX)(R8*2), X2, X2
-	VPMOVSXWD    X2, X2
-	VCVTDQ2PD    X2, Y2
-	VFMADD231PD  Y2, Y0, Y1
-	VMOVUPS      X1, (SI)(R8*8)
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X2, 16(SI)(R8*8)
+longer20:
+	VMOVUPS      (SI)(R8*8), X2
+	VMOVSD       16(SI)(R8*8), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VMOVSS       (DX)(R8*2), X3
+	VPINSRW      $0x02, 4(DX)(R8*2), X3, X3
+	VPMOVSXWQ    X3, Y3
+	VPADDQ       Y0, Y3, Y3
+	VSUBPD       Y0, Y3, Y3
+	VFMADD231PD  Y3, Y1, Y2
+	VMOVUPS      X2, (SI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X3, 16(SI)(R8*8)
 
-whole16:
+whole18:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop11
+	JL   loop12
 
-done10:
+done11:
 	VZEROUPPER
 	RET
 
 // func foldInt16DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int16, rows []int32, stride int)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·foldInt16DotAVX2(SB), NOSPLIT, $0-152
-	MOVQ rows_base+120(FP), AX
-	MOVQ rows_len+128(FP), BX
-	ANDQ $-4, BX
-	MOVQ AX, CX
-	ADDQ BX, CX
-	CMPQ AX, CX
-	JGE  done1
+	VBROADCASTSD bits4338000000000000<>+0(SB), Y0
+	MOVQ         rows_base+120(FP), AX
+	MOVQ         rows_len+128(FP), BX
+	ANDQ         $-4, BX
+	MOVQ         AX, CX
+	ADDQ         BX, CX
+	CMPQ         AX, CX
+	JGE          done1
 
 loop2:
-	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -14528,6 +14991,7 @@ loop2:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
 	MOVQ    data_base+96(FP), DX
 	MOVQ    data_base+96(FP), SI
 	MOVQ    data_base+96(FP), DI
@@ -14556,486 +15020,195 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+8
-	JL      done3
+	JL      done4
 
-loop4:
-	VMOVUPD     (R10)(R11*8), Y8
-	VMOVUPD     32(R10)(R11*8), Y9
-	VPMOVSXWD   (DX)(R11*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y0
-	VPMOVSXWD   8(DX)(R11*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y9, Y1
-	VPMOVSXWD   (SI)(R11*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y2
-	VPMOVSXWD   8(SI)(R11*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y9, Y3
-	VPMOVSXWD   (DI)(R11*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y4
-	VPMOVSXWD   8(DI)(R11*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y9, Y5
-	VPMOVSXWD   (R8)(R11*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y6
-	VPMOVSXWD   8(R8)(R11*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y9, Y7
+loop5:
+	VMOVUPD     (R10)(R11*8), Y9
+	VMOVUPD     32(R10)(R11*8), Y10
+	VPMOVSXWQ   (DX)(R11*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y9, Y1
+	VPMOVSXWQ   8(DX)(R11*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y10, Y2
+	VPMOVSXWQ   (SI)(R11*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y9, Y3
+	VPMOVSXWQ   8(SI)(R11*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y10, Y4
+	VPMOVSXWQ   (DI)(R11*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y9, Y5
+	VPMOVSXWQ   8(DI)(R11*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y10, Y6
+	VPMOVSXWQ   (R8)(R11*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y9, Y7
+	VPMOVSXWQ   8(R8)(R11*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y10, Y8
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+4
-	JL   done5
+	JL   done6
 
-loop6:
-	VMOVUPD     (R10)(R11*8), Y8
-	VPMOVSXWD   (DX)(R11*2), X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y0
-	VPMOVSXWD   (SI)(R11*2), X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y2
-	VPMOVSXWD   (DI)(R11*2), X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y4
-	VPMOVSXWD   (R8)(R11*2), X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y6
+loop7:
+	VMOVUPD     (R10)(R11*8), Y9
+	VPMOVSXWQ   (DX)(R11*2), Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y1
+	VPMOVSXWQ   (SI)(R11*2), Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y3
+	VPMOVSXWQ   (DI)(R11*2), Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y5
+	VPMOVSXWQ   (R8)(R11*2), Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y7
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
-	VMOVSD      (R10)(R11*8), X8
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (DX)(R11*2), X9, X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y0
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (SI)(R11*2), X9, X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y2
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (DI)(R11*2), X9, X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y4
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (R8)(R11*2), X9, X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y6
-	JMP         whole7
-
-longer8:
-	CMPQ        R12, $+2
 	JG          longer9
-	VMOVUPS     (R10)(R11*8), X8
-	VMOVSS      (DX)(R11*2), X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y0
-	VMOVSS      (SI)(R11*2), X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y2
-	VMOVSS      (DI)(R11*2), X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y4
-	VMOVSS      (R8)(R11*2), X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y6
-	JMP         whole7
+	VMOVSD      (R10)(R11*8), X9
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (DX)(R11*2), X10, X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y1
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (SI)(R11*2), X10, X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y3
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (DI)(R11*2), X10, X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y5
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (R8)(R11*2), X10, X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y7
+	JMP         whole8
 
 longer9:
-	VMOVUPS     (R10)(R11*8), X8
-	VMOVSD      16(R10)(R11*8), X9
-	VINSERTF128 $0x01, X9, Y8, Y8
-	VMOVSS      (DX)(R11*2), X9
-	VPINSRW     $0x02, 4(DX)(R11*2), X9, X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y0
-	VMOVSS      (SI)(R11*2), X9
-	VPINSRW     $0x02, 4(SI)(R11*2), X9, X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y2
-	VMOVSS      (DI)(R11*2), X9
-	VPINSRW     $0x02, 4(DI)(R11*2), X9, X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y4
-	VMOVSS      (R8)(R11*2), X9
-	VPINSRW     $0x02, 4(R8)(R11*2), X9, X9
-	VPMOVSXWD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y6
+	CMPQ        R12, $+2
+	JG          longer10
+	VMOVUPS     (R10)(R11*8), X9
+	VMOVSS      (DX)(R11*2), X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y1
+	VMOVSS      (SI)(R11*2), X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y3
+	VMOVSS      (DI)(R11*2), X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y5
+	VMOVSS      (R8)(R11*2), X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y7
+	JMP         whole8
 
-whole7:
+longer10:
+	VMOVUPS     (R10)(R11*8), X9
+	VMOVSD      16(R10)(R11*8), X10
+	VINSERTF128 $0x01, X10, Y9, Y9
+	VMOVSS      (DX)(R11*2), X10
+	VPINSRW     $0x02, 4(DX)(R11*2), X10, X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y1
+	VMOVSS      (SI)(R11*2), X10
+	VPINSRW     $0x02, 4(SI)(R11*2), X10, X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y3
+	VMOVSS      (DI)(R11*2), X10
+	VPINSRW     $0x02, 4(DI)(R11*2), X10, X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y5
+	VMOVSS      (R8)(R11*2), X10
+	VPINSRW     $0x02, 4(R8)(R11*2), X10, X10
+	VPMOVSXWQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y7
+
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
-	VADDPD     Y1, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y8
-	VADDPD     Y8, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y8
-	VADDPD     Y8, Y0, Y0
-	VMOVSD     X0, (R9)(R11*8)
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y9
+	VADDPD     Y9, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y9
+	VADDPD     Y9, Y1, Y1
+	VMOVSD     X1, (R9)(R11*8)
 	ADDQ       BX, R10
 	MOVLQSX    (R10), R11
-	VADDPD     Y3, Y2, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y8
-	VADDPD     Y8, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y8
-	VADDPD     Y8, Y2, Y2
-	VMOVSD     X2, (R9)(R11*8)
+	VADDPD     Y4, Y3, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y9
+	VADDPD     Y9, Y3, Y3
+	VSHUFPS    $0x4e, Y3, Y3, Y9
+	VADDPD     Y9, Y3, Y3
+	VMOVSD     X3, (R9)(R11*8)
 	ADDQ       BX, R10
 	MOVLQSX    (R10), R11
-	VADDPD     Y5, Y4, Y4
-	VPERM2F128 $0x01, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VMOVSD     X4, (R9)(R11*8)
-	ADDQ       BX, R10
-	MOVLQSX    (R10), R11
-	VADDPD     Y7, Y6, Y6
-	VPERM2F128 $0x01, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VSHUFPS    $0x4e, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VMOVSD     X6, (R9)(R11*8)
-	ADDQ       $+4, AX
-	CMPQ       AX, CX
-	JL         loop2
-
-done1:
-	ADDQ BX, AX
-	ADDQ BX, AX
-	ADDQ BX, AX
-	MOVQ rows_len+128(FP), CX
-	SHLQ $0x02, CX
-	MOVQ rows_base+120(FP), DX
-	ADDQ DX, CX
-	CMPQ AX, CX
-	JGE  done10
-
-loop11:
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	MOVQ    data_base+96(FP), DX
-	MOVQ    stride+144(FP), SI
-	MOVQ    rowWeights_base+24(FP), DI
-	SHLQ    $0x01, SI
-	MOVQ    AX, R8
-	MOVLQSX (R8), R9
-	IMULQ   SI, R9
-	ADDQ    R9, DX
-	MOVQ    colWeights_len+80(FP), SI
-	MOVQ    colWeights_base+72(FP), DI
-	MOVQ    $+0, R8
-	MOVQ    SI, R9
-	CMPQ    R9, $+8
-	JL      done12
-
-loop13:
-	VMOVUPD     (DI)(R8*8), Y2
-	VMOVUPD     32(DI)(R8*8), Y3
-	VPMOVSXWD   (DX)(R8*2), X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y2, Y0
-	VPMOVSXWD   8(DX)(R8*2), X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y1
-	ADDQ        $+8, R8
-	SUBQ        $+8, R9
-	CMPQ        R9, $+8
-	JGE         loop13
-
-done12:
-	CMPQ R9, $+4
-	JL   done14
-
-loop15:
-	VMOVUPD     (DI)(R8*8), Y2
-	VPMOVSXWD   (DX)(R8*2), X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	ADDQ        $+4, R8
-	SUBQ        $+4, R9
-	CMPQ        R9, $+4
-	JGE         loop15
-
-done14:
-	CMPQ        R9, $+0
-	JE          whole16
-	CMPQ        R9, $+1
-	JG          longer17
-	VMOVSD      (DI)(R8*8), X2
-	VXORPS      X3, X3, X3
-	VPINSRW     $0x00, (DX)(R8*2), X3, X3
-	VPMOVSXWD   X3, X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	JMP         whole16
-
-longer17:
-	CMPQ        R9, $+2
-	JG          longer18
-	VMOVUPS     (DI)(R8*8), X2
-	VMOVSS      (DX)(R8*2), X3
-	VPMOVSXWD   X3, X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	JMP         whole16
-
-longer18:
-	VMOVUPS     (DI)(R8*8), X2
-	VMOVSD      16(DI)(R8*8), X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVSS      (DX)(R8*2), X3
-	VPINSRW     $0x02, 4(DX)(R8*2), X3, X3
-	VPMOVSXWD   X3, X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-
-whole16:
-	MOVQ       dots_base+48(FP), SI
-	MOVQ       AX, DI
-	MOVLQSX    (DI), R8
-	VADDPD     Y1, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VMOVSD     X0, (SI)(R8*8)
-	ADDQ       $+4, AX
-	CMPQ       AX, CX
-	JL         loop11
-
-done10:
-	VZEROUPPER
-	RET
-
-// func foldInt16BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int16, rows []int32, stride int)
-// Requires: AVX, FMA3
-TEXT ·foldInt16BothAVX2(SB), NOSPLIT, $0-152
-	MOVQ rows_base+120(FP), AX
-	MOVQ rows_len+128(FP), BX
-	ANDQ $-4, BX
-	MOVQ AX, CX
-	ADDQ BX, CX
-	CMPQ AX, CX
-	JGE  done1
-
-loop2:
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	MOVQ         data_base+96(FP), DX
-	MOVQ         data_base+96(FP), SI
-	MOVQ         data_base+96(FP), DI
-	MOVQ         data_base+96(FP), R8
-	MOVQ         stride+144(FP), R9
-	MOVQ         rowWeights_base+24(FP), R10
-	SHLQ         $0x01, R9
-	MOVQ         AX, R11
-	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y0
-	IMULQ        R9, R12
-	ADDQ         R12, DX
-	ADDQ         BX, R11
-	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y1
-	IMULQ        R9, R12
-	ADDQ         R12, SI
-	ADDQ         BX, R11
-	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y2
-	IMULQ        R9, R12
-	ADDQ         R12, DI
-	ADDQ         BX, R11
-	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y3
-	IMULQ        R9, R12
-	ADDQ         R12, R8
-	MOVQ         sums_base+0(FP), R9
-	MOVQ         sums_len+8(FP), R10
-	MOVQ         colWeights_base+72(FP), R11
-	MOVQ         $+0, R12
-	MOVQ         R10, R13
-	CMPQ         R13, $+4
-	JL           done3
-
-loop4:
-	VMOVUPD     (R9)(R12*8), Y8
-	VMOVUPD     (R11)(R12*8), Y9
-	VPMOVSXWD   (DX)(R12*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y0, Y8
-	VFMADD231PD Y10, Y9, Y4
-	VPMOVSXWD   (SI)(R12*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y1, Y8
-	VFMADD231PD Y10, Y9, Y5
-	VPMOVSXWD   (DI)(R12*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y2, Y8
-	VFMADD231PD Y10, Y9, Y6
-	VPMOVSXWD   (R8)(R12*2), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y3, Y8
-	VFMADD231PD Y10, Y9, Y7
-	VMOVUPD     Y8, (R9)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop4
-
-done3:
-	CMPQ        R13, $+0
-	JE          whole5
-	CMPQ        R13, $+1
-	JG          longer6
-	VMOVSD      (R9)(R12*8), X8
-	VMOVSD      (R11)(R12*8), X9
-	VXORPS      X10, X10, X10
-	VPINSRW     $0x00, (DX)(R12*2), X10, X10
-	VPMOVSXWD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y0, Y8
-	VFMADD231PD Y10, Y9, Y4
-	VXORPS      X10, X10, X10
-	VPINSRW     $0x00, (SI)(R12*2), X10, X10
-	VPMOVSXWD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y1, Y8
-	VFMADD231PD Y10, Y9, Y5
-	VXORPS      X10, X10, X10
-	VPINSRW     $0x00, (DI)(R12*2), X10, X10
-	VPMOVSXWD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y2, Y8
-	VFMADD231PD Y10, Y9, Y6
-	VXORPS      X10, X10, X10
-	VPINSRW     $0x00, (R8)(R12*2), X10, X10
-	VPMOVSXWD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y3, Y8
-	VFMADD231PD Y10, Y9, Y7
-	VMOVSD      X8, (R9)(R12*8)
-	JMP         whole5
-
-longer6:
-	CMPQ        R13, $+2
-	JG          longer7
-	VMOVUPS     (R9)(R12*8), X8
-	VMOVUPS     (R11)(R12*8), X9
-	VMOVSS      (DX)(R12*2), X10
-	VPMOVSXWD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y0, Y8
-	VFMADD231PD Y10, Y9, Y4
-	VMOVSS      (SI)(R12*2), X10
-	VPMOVSXWD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y1, Y8
-	VFMADD231PD Y10, Y9, Y5
-	VMOVSS      (DI)(R12*2), X10
-	VPMOVSXWD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y2, Y8
-	VFMADD231PD Y10, Y9, Y6
-	VMOVSS      (R8)(R12*2), X10
-	VPMOVSXWD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y3, Y8
-	VFMADD231PD Y10, Y9, Y7
-	VMOVUPS     X8, (R9)(R12*8)
-	JMP         whole5
-
-longer7:
-	VMOVUPS      (R9)(R12*8), X8
-	VMOVSD       16(R9)(R12*8), X9
-	VINSERTF128  $0x01, X9, Y8, Y8
-	VMOVUPS      (R11)(R12*8), X9
-	VMOVSD       16(R11)(R12*8), X10
-	VINSERTF128  $0x01, X10, Y9, Y9
-	VMOVSS       (DX)(R12*2), X10
-	VPINSRW      $0x02, 4(DX)(R12*2), X10, X10
-	VPMOVSXWD    X10, X10
-	VCVTDQ2PD    X10, Y10
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y10, Y9, Y4
-	VMOVSS       (SI)(R12*2), X10
-	VPINSRW      $0x02, 4(SI)(R12*2), X10, X10
-	VPMOVSXWD    X10, X10
-	VCVTDQ2PD    X10, Y10
-	VFMADD231PD  Y10, Y1, Y8
-	VFMADD231PD  Y10, Y9, Y5
-	VMOVSS       (DI)(R12*2), X10
-	VPINSRW      $0x02, 4(DI)(R12*2), X10, X10
-	VPMOVSXWD    X10, X10
-	VCVTDQ2PD    X10, Y10
-	VFMADD231PD  Y10, Y2, Y8
-	VFMADD231PD  Y10, Y9, Y6
-	VMOVSS       (R8)(R12*2), X10
-	VPINSRW      $0x02, 4(R8)(R12*2), X10, X10
-	VPMOVSXWD    X10, X10
-	VCVTDQ2PD    X10, Y10
-	VFMADD231PD  Y10, Y3, Y8
-	VFMADD231PD  Y10, Y9, Y7
-	VMOVUPS      X8, (R9)(R12*8)
-	VEXTRACTF128 $0x01, Y8, X10
-	VMOVSD       X10, 16(R9)(R12*8)
-
-whole5:
-	MOVQ       dots_base+48(FP), R9
-	MOVQ       AX, R10
-	MOVLQSX    (R10), R11
-	VPERM2F128 $0x01, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VMOVSD     X4, (R9)(R11*8)
-	ADDQ       BX, R10
-	MOVLQSX    (R10), R11
-	VPERM2F128 $0x01, Y5, Y5, Y8
-	VADDPD     Y8, Y5, Y5
-	VSHUFPS    $0x4e, Y5, Y5, Y8
-	VADDPD     Y8, Y5, Y5
+	VADDPD     Y6, Y5, Y5
+	VPERM2F128 $0x01, Y5, Y5, Y9
+	VADDPD     Y9, Y5, Y5
+	VSHUFPS    $0x4e, Y5, Y5, Y9
+	VADDPD     Y9, Y5, Y5
 	VMOVSD     X5, (R9)(R11*8)
 	ADDQ       BX, R10
 	MOVLQSX    (R10), R11
-	VPERM2F128 $0x01, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VSHUFPS    $0x4e, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VMOVSD     X6, (R9)(R11*8)
-	ADDQ       BX, R10
-	MOVLQSX    (R10), R11
-	VPERM2F128 $0x01, Y7, Y7, Y8
 	VADDPD     Y8, Y7, Y7
-	VSHUFPS    $0x4e, Y7, Y7, Y8
-	VADDPD     Y8, Y7, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y9
+	VADDPD     Y9, Y7, Y7
+	VSHUFPS    $0x4e, Y7, Y7, Y9
+	VADDPD     Y9, Y7, Y7
 	VMOVSD     X7, (R9)(R11*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
@@ -15050,17 +15223,355 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done11
 
-loop9:
-	VXORPS       X1, X1, X1
+loop12:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    data_base+96(FP), DX
+	MOVQ    stride+144(FP), SI
+	MOVQ    rowWeights_base+24(FP), DI
+	SHLQ    $0x01, SI
+	MOVQ    AX, R8
+	MOVLQSX (R8), R9
+	IMULQ   SI, R9
+	ADDQ    R9, DX
+	MOVQ    colWeights_len+80(FP), SI
+	MOVQ    colWeights_base+72(FP), DI
+	MOVQ    $+0, R8
+	MOVQ    SI, R9
+	CMPQ    R9, $+8
+	JL      done14
+
+loop15:
+	VMOVUPD     (DI)(R8*8), Y3
+	VMOVUPD     32(DI)(R8*8), Y4
+	VPMOVSXWQ   (DX)(R8*2), Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y3, Y1
+	VPMOVSXWQ   8(DX)(R8*2), Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y4, Y2
+	ADDQ        $+8, R8
+	SUBQ        $+8, R9
+	CMPQ        R9, $+8
+	JGE         loop15
+
+done14:
+	CMPQ R9, $+4
+	JL   done16
+
+loop17:
+	VMOVUPD     (DI)(R8*8), Y3
+	VPMOVSXWQ   (DX)(R8*2), Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	ADDQ        $+4, R8
+	SUBQ        $+4, R9
+	CMPQ        R9, $+4
+	JGE         loop17
+
+done16:
+	CMPQ        R9, $+0
+	JE          whole18
+	CMPQ        R9, $+1
+	JG          longer19
+	VMOVSD      (DI)(R8*8), X3
+	VXORPS      X4, X4, X4
+	VPINSRW     $0x00, (DX)(R8*2), X4, X4
+	VPMOVSXWQ   X4, Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	JMP         whole18
+
+longer19:
+	CMPQ        R9, $+2
+	JG          longer20
+	VMOVUPS     (DI)(R8*8), X3
+	VMOVSS      (DX)(R8*2), X4
+	VPMOVSXWQ   X4, Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	JMP         whole18
+
+longer20:
+	VMOVUPS     (DI)(R8*8), X3
+	VMOVSD      16(DI)(R8*8), X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VMOVSS      (DX)(R8*2), X4
+	VPINSRW     $0x02, 4(DX)(R8*2), X4, X4
+	VPMOVSXWQ   X4, Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y3, Y1
+
+whole18:
+	MOVQ       dots_base+48(FP), SI
+	MOVQ       AX, DI
+	MOVLQSX    (DI), R8
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VMOVSD     X1, (SI)(R8*8)
+	ADDQ       $+4, AX
+	CMPQ       AX, CX
+	JL         loop12
+
+done11:
+	VZEROUPPER
+	RET
+
+// func foldInt16BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int16, rows []int32, stride int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·foldInt16BothAVX2(SB), NOSPLIT, $0-152
+	VBROADCASTSD bits4338000000000000<>+0(SB), Y0
+	MOVQ         rows_base+120(FP), AX
+	MOVQ         rows_len+128(FP), BX
+	ANDQ         $-4, BX
+	MOVQ         AX, CX
+	ADDQ         BX, CX
+	CMPQ         AX, CX
+	JGE          done1
+
+loop2:
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	MOVQ         data_base+96(FP), DX
+	MOVQ         data_base+96(FP), SI
+	MOVQ         data_base+96(FP), DI
+	MOVQ         data_base+96(FP), R8
+	MOVQ         stride+144(FP), R9
+	MOVQ         rowWeights_base+24(FP), R10
+	SHLQ         $0x01, R9
+	MOVQ         AX, R11
+	MOVLQSX      (R11), R12
+	VBROADCASTSD (R10)(R12*8), Y1
+	IMULQ        R9, R12
+	ADDQ         R12, DX
+	ADDQ         BX, R11
+	MOVLQSX      (R11), R12
+	VBROADCASTSD (R10)(R12*8), Y2
+	IMULQ        R9, R12
+	ADDQ         R12, SI
+	ADDQ         BX, R11
+	MOVLQSX      (R11), R12
+	VBROADCASTSD (R10)(R12*8), Y3
+	IMULQ        R9, R12
+	ADDQ         R12, DI
+	ADDQ         BX, R11
+	MOVLQSX      (R11), R12
+	VBROADCASTSD (R10)(R12*8), Y4
+	IMULQ        R9, R12
+	ADDQ         R12, R8
+	MOVQ         sums_base+0(FP), R9
+	MOVQ         sums_len+8(FP), R10
+	MOVQ         colWeights_base+72(FP), R11
+	MOVQ         $+0, R12
+	MOVQ         R10, R13
+	CMPQ         R13, $+4
+	JL           done4
+
+loop5:
+	VMOVUPD     (R9)(R12*8), Y9
+	VMOVUPD     (R11)(R12*8), Y10
+	VPMOVSXWQ   (DX)(R12*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y1, Y9
+	VFMADD231PD Y11, Y10, Y5
+	VPMOVSXWQ   (SI)(R12*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y2, Y9
+	VFMADD231PD Y11, Y10, Y6
+	VPMOVSXWQ   (DI)(R12*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y3, Y9
+	VFMADD231PD Y11, Y10, Y7
+	VPMOVSXWQ   (R8)(R12*2), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y4, Y9
+	VFMADD231PD Y11, Y10, Y8
+	VMOVUPD     Y9, (R9)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
+	JGE         loop5
+
+done4:
+	CMPQ        R13, $+0
+	JE          whole6
+	CMPQ        R13, $+1
+	JG          longer7
+	VMOVSD      (R9)(R12*8), X9
+	VMOVSD      (R11)(R12*8), X10
+	VXORPS      X11, X11, X11
+	VPINSRW     $0x00, (DX)(R12*2), X11, X11
+	VPMOVSXWQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y1, Y9
+	VFMADD231PD Y11, Y10, Y5
+	VXORPS      X11, X11, X11
+	VPINSRW     $0x00, (SI)(R12*2), X11, X11
+	VPMOVSXWQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y2, Y9
+	VFMADD231PD Y11, Y10, Y6
+	VXORPS      X11, X11, X11
+	VPINSRW     $0x00, (DI)(R12*2), X11, X11
+	VPMOVSXWQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y3, Y9
+	VFMADD231PD Y11, Y10, Y7
+	VXORPS      X11, X11, X11
+	VPINSRW     $0x00, (R8)(R12*2), X11, X11
+	VPMOVSXWQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y4, Y9
+	VFMADD231PD Y11, Y10, Y8
+	VMOVSD      X9, (R9)(R12*8)
+	JMP         whole6
+
+longer7:
+	CMPQ        R13, $+2
+	JG          longer8
+	VMOVUPS     (R9)(R12*8), X9
+	VMOVUPS     (R11)(R12*8), X10
+	VMOVSS      (DX)(R12*2), X11
+	VPMOVSXWQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y1, Y9
+	VFMADD231PD Y11, Y10, Y5
+	VMOVSS      (SI)(R12*2), X11
+	VPMOVSXWQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y2, Y9
+	VFMADD231PD Y11, Y10, Y6
+	VMOVSS      (DI)(R12*2), X11
+	VPMOVSXWQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y3, Y9
+	VFMADD231PD Y11, Y10, Y7
+	VMOVSS      (R8)(R12*2), X11
+	VPMOVSXWQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y4, Y9
+	VFMADD231PD Y11, Y10, Y8
+	VMOVUPS     X9, (R9)(R12*8)
+	JMP         whole6
+
+longer8:
+	VMOVUPS      (R9)(R12*8), X9
+	VMOVSD       16(R9)(R12*8), X10
+	VINSERTF128  $0x01, X10, Y9, Y9
+	VMOVUPS      (R11)(R12*8), X10
+	VMOVSD       16(R11)(R12*8), X11
+	VINSERTF128  $0x01, X11, Y10, Y10
+	VMOVSS       (DX)(R12*2), X11
+	VPINSRW      $0x02, 4(DX)(R12*2), X11, X11
+	VPMOVSXWQ    X11, Y11
+	VPADDQ       Y0, Y11, Y11
+	VSUBPD       Y0, Y11, Y11
+	VFMADD231PD  Y11, Y1, Y9
+	VFMADD231PD  Y11, Y10, Y5
+	VMOVSS       (SI)(R12*2), X11
+	VPINSRW      $0x02, 4(SI)(R12*2), X11, X11
+	VPMOVSXWQ    X11, Y11
+	VPADDQ       Y0, Y11, Y11
+	VSUBPD       Y0, Y11, Y11
+	VFMADD231PD  Y11, Y2, Y9
+	VFMADD231PD  Y11, Y10, Y6
+	VMOVSS       (DI)(R12*2), X11
+	VPINSRW      $0x02, 4(DI)(R12*2), X11, X11
+	VPMOVSXWQ    X11, Y11
+	VPADDQ       Y0, Y11, Y11
+	VSUBPD       Y0, Y11, Y11
+	VFMADD231PD  Y11, Y3, Y9
+	VFMADD231PD  Y11, Y10, Y7
+	VMOVSS       (R8)(R12*2), X11
+	VPINSRW      $0x02, 4(R8)(R12*2), X11, X11
+	VPMOVSXWQ    X11, Y11
+	VPADDQ       Y0, Y11, Y11
+	VSUBPD       Y0, Y11, Y11
+	VFMADD231PD  Y11, Y4, Y9
+	VFMADD231PD  Y11, Y10, Y8
+	VMOVUPS      X9, (R9)(R12*8)
+	VEXTRACTF128 $0x01, Y9, X11
+	VMOVSD       X11, 16(R9)(R12*8)
+
+whole6:
+	MOVQ       dots_base+48(FP), R9
+	MOVQ       AX, R10
+	MOVLQSX    (R10), R11
+	VPERM2F128 $0x01, Y5, Y5, Y9
+	VADDPD     Y9, Y5, Y5
+	VSHUFPS    $0x4e, Y5, Y5, Y9
+	VADDPD     Y9, Y5, Y5
+	VMOVSD     X5, (R9)(R11*8)
+	ADDQ       BX, R10
+	MOVLQSX    (R10), R11
+	VPERM2F128 $0x01, Y6, Y6, Y9
+	VADDPD     Y9, Y6, Y6
+	VSHUFPS    $0x4e, Y6, Y6, Y9
+	VADDPD     Y9, Y6, Y6
+	VMOVSD     X6, (R9)(R11*8)
+	ADDQ       BX, R10
+	MOVLQSX    (R10), R11
+	VPERM2F128 $0x01, Y7, Y7, Y9
+	VADDPD     Y9, Y7, Y7
+	VSHUFPS    $0x4e, Y7, Y7, Y9
+	VADDPD     Y9, Y7, Y7
+	VMOVSD     X7, (R9)(R11*8)
+	ADDQ       BX, R10
+	MOVLQSX    (R10), R11
+	VPERM2F128 $0x01, Y8, Y8, Y9
+	VADDPD     Y9, Y8, Y8
+	VSHUFPS    $0x4e, Y8, Y8, Y9
+	VADDPD     Y9, Y8, Y8
+	VMOVSD     X8, (R9)(R11*8)
+	ADDQ       $+4, AX
+	CMPQ       AX, CX
+	JL         loop2
+
+done1:
+	ADDQ BX, AX
+	ADDQ BX, AX
+	ADDQ BX, AX
+	MOVQ rows_len+128(FP), CX
+	SHLQ $0x02, CX
+	MOVQ rows_base+120(FP), DX
+	ADDQ DX, CX
+	CMPQ AX, CX
+	JGE  done9
+
+loop10:
+	VXORPS       X2, X2, X2
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
 	SHLQ         $0x01, SI
 	MOVQ         AX, R8
 	MOVLQSX      (R8), R9
-	VBROADCASTSD (DI)(R9*8), Y0
+	VBROADCASTSD (DI)(R9*8), Y1
 	IMULQ        SI, R9
 	ADDQ         R9, DX
 	MOVQ         sums_base+0(FP), SI
@@ -15069,94 +15580,99 @@ loop9:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+4
-	JL           done10
+	JL           done12
 
-loop11:
-	VMOVUPD     (SI)(R9*8), Y2
-	VMOVUPD     (R8)(R9*8), Y3
-	VPMOVSXWD   (DX)(R9*2), X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y0, Y2
-	VFMADD231PD Y4, Y3, Y1
-	VMOVUPD     Y2, (SI)(R9*8)
+loop13:
+	VMOVUPD     (SI)(R9*8), Y3
+	VMOVUPD     (R8)(R9*8), Y4
+	VPMOVSXWQ   (DX)(R9*2), Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y1, Y3
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPD     Y3, (SI)(R9*8)
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ        R10, $+0
-	JE          whole12
+	JE          whole14
 	CMPQ        R10, $+1
-	JG          longer13
-	VMOVSD      (SI)(R9*8), X2
-	VMOVSD      (R8)(R9*8), X3
-	VXORPS      X4, X4, X4
-	VPINSRW     $0x00, (DX)(R9*2), X4, X4
-	VPMOVSXWD   X4, X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y0, Y2
-	VFMADD231PD Y4, Y3, Y1
-	VMOVSD      X2, (SI)(R9*8)
-	JMP         whole12
+	JG          longer15
+	VMOVSD      (SI)(R9*8), X3
+	VMOVSD      (R8)(R9*8), X4
+	VXORPS      X5, X5, X5
+	VPINSRW     $0x00, (DX)(R9*2), X5, X5
+	VPMOVSXWQ   X5, Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y1, Y3
+	VFMADD231PD Y5, Y4, Y2
+	VMOVSD      X3, (SI)(R9*8)
+	JMP         whole14
 
-longer13:
+longer15:
 	CMPQ        R10, $+2
-	JG          longer14
-	VMOVUPS     (SI)(R9*8), X2
-	VMOVUPS     (R8)(R9*8), X3
-	VMOVSS      (DX)(R9*2), X4
-	VPMOVSXWD   X4, X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y0, Y2
-	VFMADD231PD Y4, Y3, Y1
-	VMOVUPS     X2, (SI)(R9*8)
-	JMP         whole12
+	JG          longer16
+	VMOVUPS     (SI)(R9*8), X3
+	VMOVUPS     (R8)(R9*8), X4
+	VMOVSS      (DX)(R9*2), X5
+	VPMOVSXWQ   X5, Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y1, Y3
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPS     X3, (SI)(R9*8)
+	JMP         whole14
 
-longer14:
-	VMOVUPS      (SI)(R9*8), X2
-	VMOVSD       16(SI)(R9*8), X3
-	VINSERTF128  $0x01, X3, Y2, Y2
-	VMOVUPS      (R8)(R9*8), X3
-	VMOVSD       16(R8)(R9*8), X4
+longer16:
+	VMOVUPS      (SI)(R9*8), X3
+	VMOVSD       16(SI)(R9*8), X4
 	VINSERTF128  $0x01, X4, Y3, Y3
-	VMOVSS       (DX)(R9*2), X4
-	VPINSRW      $0x02, 4(DX)(R9*2), X4, X4
-	VPMOVSXWD    X4, X4
-	VCVTDQ2PD    X4, Y4
-	VFMADD231PD  Y4, Y0, Y2
-	VFMADD231PD  Y4, Y3, Y1
-	VMOVUPS      X2, (SI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, X4
-	VMOVSD       X4, 16(SI)(R9*8)
+	VMOVUPS      (R8)(R9*8), X4
+	VMOVSD       16(R8)(R9*8), X5
+	VINSERTF128  $0x01, X5, Y4, Y4
+	VMOVSS       (DX)(R9*2), X5
+	VPINSRW      $0x02, 4(DX)(R9*2), X5, X5
+	VPMOVSXWQ    X5, Y5
+	VPADDQ       Y0, Y5, Y5
+	VSUBPD       Y0, Y5, Y5
+	VFMADD231PD  Y5, Y1, Y3
+	VFMADD231PD  Y5, Y4, Y2
+	VMOVUPS      X3, (SI)(R9*8)
+	VEXTRACTF128 $0x01, Y3, X5
+	VMOVSD       X5, 16(SI)(R9*8)
 
-whole12:
+whole14:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
-	VPERM2F128 $0x01, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y1
-	VMOVSD     X1, (SI)(R8*8)
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VADDPD     Y3, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y3
+	VADDPD     Y3, Y2, Y2
+	VMOVSD     X2, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
 // func foldInt8SumAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int8, rows []int32, stride int)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·foldInt8SumAVX2(SB), NOSPLIT, $0-152
-	MOVQ rows_base+120(FP), AX
-	MOVQ rows_len+128(FP), BX
-	ANDQ $-4, BX
-	MOVQ AX, CX
-	ADDQ BX, CX
-	CMPQ AX, CX
-	JGE  done1
+	VBROADCASTSD bits4338000000000000<>+0(SB), Y0
+	MOVQ         rows_base+120(FP), AX
+	MOVQ         rows_len+128(FP), BX
+	ANDQ         $-4, BX
+	MOVQ         AX, CX
+	ADDQ         BX, CX
+	CMPQ         AX, CX
+	JGE          done1
 
 loop2:
 	MOVQ         data_base+96(FP), DX
@@ -15168,22 +15684,22 @@ loop2:
 	SHLQ         $0x00, R9
 	MOVQ         AX, R11
 	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y0
+	VBROADCASTSD (R10)(R12*8), Y1
 	IMULQ        R9, R12
 	ADDQ         R12, DX
 	ADDQ         BX, R11
 	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y1
+	VBROADCASTSD (R10)(R12*8), Y2
 	IMULQ        R9, R12
 	ADDQ         R12, SI
 	ADDQ         BX, R11
 	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y2
+	VBROADCASTSD (R10)(R12*8), Y3
 	IMULQ        R9, R12
 	ADDQ         R12, DI
 	ADDQ         BX, R11
 	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y3
+	VBROADCASTSD (R10)(R12*8), Y4
 	IMULQ        R9, R12
 	ADDQ         R12, R8
 	MOVQ         sums_base+0(FP), R9
@@ -15191,155 +15707,179 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+8
-	JL           done3
+	JL           done4
 
-loop4:
-	VMOVUPD     (R9)(R11*8), Y4
-	VMOVUPD     32(R9)(R11*8), Y5
-	VPMOVSXBD   (DX)(R11*1), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y0, Y4
-	VPMOVSXBD   4(DX)(R11*1), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y0, Y5
-	VPMOVSXBD   (SI)(R11*1), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y1, Y4
-	VPMOVSXBD   4(SI)(R11*1), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y1, Y5
-	VPMOVSXBD   (DI)(R11*1), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y2, Y4
-	VPMOVSXBD   4(DI)(R11*1), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y2, Y5
-	VPMOVSXBD   (R8)(R11*1), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y3, Y4
-	VPMOVSXBD   4(R8)(R11*1), X6
-	VCVTDQ2PD   X6, Y6
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPD     Y4, (R9)(R11*8)
-	VMOVUPD     Y5, 32(R9)(R11*8)
+loop5:
+	VMOVUPD     (R9)(R11*8), Y5
+	VMOVUPD     32(R9)(R11*8), Y6
+	VPMOVSXBQ   (DX)(R11*1), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y1, Y5
+	VPMOVSXBQ   4(DX)(R11*1), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y1, Y6
+	VPMOVSXBQ   (SI)(R11*1), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y2, Y5
+	VPMOVSXBQ   4(SI)(R11*1), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y2, Y6
+	VPMOVSXBQ   (DI)(R11*1), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y3, Y5
+	VPMOVSXBQ   4(DI)(R11*1), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y3, Y6
+	VPMOVSXBQ   (R8)(R11*1), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y4, Y5
+	VPMOVSXBQ   4(R8)(R11*1), Y7
+	VPADDQ      Y0, Y7, Y7
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD Y7, Y4, Y6
+	VMOVUPD     Y5, (R9)(R11*8)
+	VMOVUPD     Y6, 32(R9)(R11*8)
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+4
-	JL   done5
+	JL   done6
 
-loop6:
-	VMOVUPD     (R9)(R11*8), Y4
-	VPMOVSXBD   (DX)(R11*1), X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y0, Y4
-	VPMOVSXBD   (SI)(R11*1), X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y1, Y4
-	VPMOVSXBD   (DI)(R11*1), X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y2, Y4
-	VPMOVSXBD   (R8)(R11*1), X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y3, Y4
-	VMOVUPD     Y4, (R9)(R11*8)
+loop7:
+	VMOVUPD     (R9)(R11*8), Y5
+	VPMOVSXBQ   (DX)(R11*1), Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y1, Y5
+	VPMOVSXBQ   (SI)(R11*1), Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y2, Y5
+	VPMOVSXBQ   (DI)(R11*1), Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y3, Y5
+	VPMOVSXBQ   (R8)(R11*1), Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y4, Y5
+	VMOVUPD     Y5, (R9)(R11*8)
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
-	VMOVSD      (R9)(R11*8), X4
-	VXORPS      X5, X5, X5
-	VPINSRB     $0x00, (DX)(R11*1), X5, X5
-	VPMOVSXBD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y0, Y4
-	VXORPS      X5, X5, X5
-	VPINSRB     $0x00, (SI)(R11*1), X5, X5
-	VPMOVSXBD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y1, Y4
-	VXORPS      X5, X5, X5
-	VPINSRB     $0x00, (DI)(R11*1), X5, X5
-	VPMOVSXBD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y2, Y4
-	VXORPS      X5, X5, X5
-	VPINSRB     $0x00, (R8)(R11*1), X5, X5
-	VPMOVSXBD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y3, Y4
-	VMOVSD      X4, (R9)(R11*8)
-	JMP         whole7
-
-longer8:
-	CMPQ        R12, $+2
 	JG          longer9
-	VMOVUPS     (R9)(R11*8), X4
-	VXORPS      X5, X5, X5
-	VPINSRW     $0x00, (DX)(R11*1), X5, X5
-	VPMOVSXBD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y0, Y4
-	VXORPS      X5, X5, X5
-	VPINSRW     $0x00, (SI)(R11*1), X5, X5
-	VPMOVSXBD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y1, Y4
-	VXORPS      X5, X5, X5
-	VPINSRW     $0x00, (DI)(R11*1), X5, X5
-	VPMOVSXBD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y2, Y4
-	VXORPS      X5, X5, X5
-	VPINSRW     $0x00, (R8)(R11*1), X5, X5
-	VPMOVSXBD   X5, X5
-	VCVTDQ2PD   X5, Y5
-	VFMADD231PD Y5, Y3, Y4
-	VMOVUPS     X4, (R9)(R11*8)
-	JMP         whole7
+	VMOVSD      (R9)(R11*8), X5
+	VXORPS      X6, X6, X6
+	VPINSRB     $0x00, (DX)(R11*1), X6, X6
+	VPMOVSXBQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y1, Y5
+	VXORPS      X6, X6, X6
+	VPINSRB     $0x00, (SI)(R11*1), X6, X6
+	VPMOVSXBQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y2, Y5
+	VXORPS      X6, X6, X6
+	VPINSRB     $0x00, (DI)(R11*1), X6, X6
+	VPMOVSXBQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y3, Y5
+	VXORPS      X6, X6, X6
+	VPINSRB     $0x00, (R8)(R11*1), X6, X6
+	VPMOVSXBQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y4, Y5
+	VMOVSD      X5, (R9)(R11*8)
+	JMP         whole8
 
 longer9:
-	VMOVUPS      (R9)(R11*8), X4
-	VMOVSD       16(R9)(R11*8), X5
-	VINSERTF128  $0x01, X5, Y4, Y4
-	VXORPS       X5, X5, X5
-	VPINSRW      $0x00, (DX)(R11*1), X5, X5
-	VPINSRB      $0x02, 2(DX)(R11*1), X5, X5
-	VPMOVSXBD    X5, X5
-	VCVTDQ2PD    X5, Y5
-	VFMADD231PD  Y5, Y0, Y4
-	VXORPS       X5, X5, X5
-	VPINSRW      $0x00, (SI)(R11*1), X5, X5
-	VPINSRB      $0x02, 2(SI)(R11*1), X5, X5
-	VPMOVSXBD    X5, X5
-	VCVTDQ2PD    X5, Y5
-	VFMADD231PD  Y5, Y1, Y4
-	VXORPS       X5, X5, X5
-	VPINSRW      $0x00, (DI)(R11*1), X5, X5
-	VPINSRB      $0x02, 2(DI)(R11*1), X5, X5
-	VPMOVSXBD    X5, X5
-	VCVTDQ2PD    X5, Y5
-	VFMADD231PD  Y5, Y2, Y4
-	VXORPS       X5, X5, X5
-	VPINSRW      $0x00, (R8)(R11*1), X5, X5
-	VPINSRB      $0x02, 2(R8)(R11*1), X5, X5
-	VPMOVSXBD    X5, X5
-	VCVTDQ2PD    X5, Y5
-	VFMADD231PD  Y5, Y3, Y4
-	VMOVUPS      X4, (R9)(R11*8)
-	VEXTRACTF128 $0x01, Y4, X5
-	VMOVSD       X5, 16(R9)(R11*8)
+	CMPQ        R12, $+2
+	JG          longer10
+	VMOVUPS     (R9)(R11*8), X5
+	VXORPS      X6, X6, X6
+	VPINSRW     $0x00, (DX)(R11*1), X6, X6
+	VPMOVSXBQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y1, Y5
+	VXORPS      X6, X6, X6
+	VPINSRW     $0x00, (SI)(R11*1), X6, X6
+	VPMOVSXBQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y2, Y5
+	VXORPS      X6, X6, X6
+	VPINSRW     $0x00, (DI)(R11*1), X6, X6
+	VPMOVSXBQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y3, Y5
+	VXORPS      X6, X6, X6
+	VPINSRW     $0x00, (R8)(R11*1), X6, X6
+	VPMOVSXBQ   X6, Y6
+	VPADDQ      Y0, Y6, Y6
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD Y6, Y4, Y5
+	VMOVUPS     X5, (R9)(R11*8)
+	JMP         whole8
 
-whole7:
+longer10:
+	VMOVUPS      (R9)(R11*8), X5
+	VMOVSD       16(R9)(R11*8), X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VXORPS       X6, X6, X6
+	VPINSRW      $0x00, (DX)(R11*1), X6, X6
+	VPINSRB      $0x02, 2(DX)(R11*1), X6, X6
+	VPMOVSXBQ    X6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VSUBPD       Y0, Y6, Y6
+	VFMADD231PD  Y6, Y1, Y5
+	VXORPS       X6, X6, X6
+	VPINSRW      $0x00, (SI)(R11*1), X6, X6
+	VPINSRB      $0x02, 2(SI)(R11*1), X6, X6
+	VPMOVSXBQ    X6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VSUBPD       Y0, Y6, Y6
+	VFMADD231PD  Y6, Y2, Y5
+	VXORPS       X6, X6, X6
+	VPINSRW      $0x00, (DI)(R11*1), X6, X6
+	VPINSRB      $0x02, 2(DI)(R11*1), X6, X6
+	VPMOVSXBQ    X6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VSUBPD       Y0, Y6, Y6
+	VFMADD231PD  Y6, Y3, Y5
+	VXORPS       X6, X6, X6
+	VPINSRW      $0x00, (R8)(R11*1), X6, X6
+	VPINSRB      $0x02, 2(R8)(R11*1), X6, X6
+	VPMOVSXBQ    X6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VSUBPD       Y0, Y6, Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VMOVUPS      X5, (R9)(R11*8)
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X6, 16(R9)(R11*8)
+
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -15353,16 +15893,16 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done10
+	JGE  done11
 
-loop11:
+loop12:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
 	SHLQ         $0x00, SI
 	MOVQ         AX, R8
 	MOVLQSX      (R8), R9
-	VBROADCASTSD (DI)(R9*8), Y0
+	VBROADCASTSD (DI)(R9*8), Y1
 	IMULQ        SI, R9
 	ADDQ         R9, DX
 	MOVQ         sums_base+0(FP), SI
@@ -15370,101 +15910,107 @@ loop11:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+8
-	JL           done12
+	JL           done14
 
-loop13:
-	VMOVUPD     (SI)(R8*8), Y1
-	VMOVUPD     32(SI)(R8*8), Y2
-	VPMOVSXBD   (DX)(R8*1), X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y0, Y1
-	VPMOVSXBD   4(DX)(R8*1), X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     Y1, (SI)(R8*8)
-	VMOVUPD     Y2, 32(SI)(R8*8)
+loop15:
+	VMOVUPD     (SI)(R8*8), Y2
+	VMOVUPD     32(SI)(R8*8), Y3
+	VPMOVSXBQ   (DX)(R8*1), Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y1, Y2
+	VPMOVSXBQ   4(DX)(R8*1), Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPD     Y2, (SI)(R8*8)
+	VMOVUPD     Y3, 32(SI)(R8*8)
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop13
-
-done12:
-	CMPQ R9, $+4
-	JL   done14
-
-loop15:
-	VMOVUPD     (SI)(R8*8), Y1
-	VPMOVSXBD   (DX)(R8*1), X2
-	VCVTDQ2PD   X2, Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     Y1, (SI)(R8*8)
-	ADDQ        $+4, R8
-	SUBQ        $+4, R9
-	CMPQ        R9, $+4
 	JGE         loop15
 
 done14:
+	CMPQ R9, $+4
+	JL   done16
+
+loop17:
+	VMOVUPD     (SI)(R8*8), Y2
+	VPMOVSXBQ   (DX)(R8*1), Y3
+	VPADDQ      Y0, Y3, Y3
+	VSUBPD      Y0, Y3, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VMOVUPD     Y2, (SI)(R8*8)
+	ADDQ        $+4, R8
+	SUBQ        $+4, R9
+	CMPQ        R9, $+4
+	JGE         loop17
+
+done16:
 	CMPQ        R9, $+0
-	JE          whole16
+	JE          whole18
 	CMPQ        R9, $+1
-	JG          longer17
-	VMOVSD      (SI)(R8*8), X1
-	VXORPS      X2, X2, X2
-	VPINSRB     $0x00, (DX)(R8*1), X2, X2
-	VPMOVSXBD   X2, X2
-	VCVTDQ2PD   X2, Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMOVSD      X1, (SI)(R8*8)
-	JMP         whole16
+	JG          longer19
+	VMOVSD      (SI)(R8*8), X2
+	VXORPS      X3, X3, X3
+	VPINSRB     $0x00, (DX)(R8*1), X3, X3
+	VPMOVSXBQ   X3, Y3
+	VPADDQ      Y0, Y3, Y3
+	VSUBPD      Y0, Y3, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VMOVSD      X2, (SI)(R8*8)
+	JMP         whole18
 
-longer17:
+longer19:
 	CMPQ        R9, $+2
-	JG          longer18
-	VMOVUPS     (SI)(R8*8), X1
-	VXORPS      X2, X2, X2
-	VPINSRW     $0x00, (DX)(R8*1), X2, X2
-	VPMOVSXBD   X2, X2
-	VCVTDQ2PD   X2, Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPS     X1, (SI)(R8*8)
-	JMP         whole16
+	JG          longer20
+	VMOVUPS     (SI)(R8*8), X2
+	VXORPS      X3, X3, X3
+	VPINSRW     $0x00, (DX)(R8*1), X3, X3
+	VPMOVSXBQ   X3, Y3
+	VPADDQ      Y0, Y3, Y3
+	VSUBPD      Y0, Y3, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VMOVUPS     X2, (SI)(R8*8)
+	JMP         whole18
 
-longer18:
-	VMOVUPS      (SI)(R8*8), X1
-	VMOVSD       16(SI)(R8*8), X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VXORPS       X2, X2, X2
-	VPINSRW      $0x00, (DX)(R8*1), X2, X2
-	VPINSRB      $0x02, 2(DX)(R8*1), X2, X2
-	VPMOVSXBD    X2, X2
-	VCVTDQ2PD    X2, Y2
-	VFMADD231PD  Y2, Y0, Y1
-	VMOVUPS      X1, (SI)(R8*8)
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X2, 16(SI)(R8*8)
+longer20:
+	VMOVUPS      (SI)(R8*8), X2
+	VMOVSD       16(SI)(R8*8), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VXORPS       X3, X3, X3
+	VPINSRW      $0x00, (DX)(R8*1), X3, X3
+	VPINSRB      $0x02, 2(DX)(R8*1), X3, X3
+	VPMOVSXBQ    X3, Y3
+	VPADDQ       Y0, Y3, Y3
+	VSUBPD       Y0, Y3, Y3
+	VFMADD231PD  Y3, Y1, Y2
+	VMOVUPS      X2, (SI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X3, 16(SI)(R8*8)
 
-whole16:
+whole18:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop11
+	JL   loop12
 
-done10:
+done11:
 	VZEROUPPER
 	RET
 
 // func foldInt8DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int8, rows []int32, stride int)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·foldInt8DotAVX2(SB), NOSPLIT, $0-152
-	MOVQ rows_base+120(FP), AX
-	MOVQ rows_len+128(FP), BX
-	ANDQ $-4, BX
-	MOVQ AX, CX
-	ADDQ BX, CX
-	CMPQ AX, CX
-	JGE  done1
+	VBROADCASTSD bits4338000000000000<>+0(SB), Y0
+	MOVQ         rows_base+120(FP), AX
+	MOVQ         rows_len+128(FP), BX
+	ANDQ         $-4, BX
+	MOVQ         AX, CX
+	ADDQ         BX, CX
+	CMPQ         AX, CX
+	JGE          done1
 
 loop2:
-	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
@@ -15472,6 +16018,7 @@ loop2:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
 	MOVQ    data_base+96(FP), DX
 	MOVQ    data_base+96(FP), SI
 	MOVQ    data_base+96(FP), DI
@@ -15500,504 +16047,203 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+8
-	JL      done3
+	JL      done4
 
-loop4:
-	VMOVUPD     (R10)(R11*8), Y8
-	VMOVUPD     32(R10)(R11*8), Y9
-	VPMOVSXBD   (DX)(R11*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y0
-	VPMOVSXBD   4(DX)(R11*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y9, Y1
-	VPMOVSXBD   (SI)(R11*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y2
-	VPMOVSXBD   4(SI)(R11*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y9, Y3
-	VPMOVSXBD   (DI)(R11*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y4
-	VPMOVSXBD   4(DI)(R11*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y9, Y5
-	VPMOVSXBD   (R8)(R11*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y6
-	VPMOVSXBD   4(R8)(R11*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y9, Y7
+loop5:
+	VMOVUPD     (R10)(R11*8), Y9
+	VMOVUPD     32(R10)(R11*8), Y10
+	VPMOVSXBQ   (DX)(R11*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y9, Y1
+	VPMOVSXBQ   4(DX)(R11*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y10, Y2
+	VPMOVSXBQ   (SI)(R11*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y9, Y3
+	VPMOVSXBQ   4(SI)(R11*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y10, Y4
+	VPMOVSXBQ   (DI)(R11*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y9, Y5
+	VPMOVSXBQ   4(DI)(R11*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y10, Y6
+	VPMOVSXBQ   (R8)(R11*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y9, Y7
+	VPMOVSXBQ   4(R8)(R11*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y10, Y8
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+4
-	JL   done5
+	JL   done6
 
-loop6:
-	VMOVUPD     (R10)(R11*8), Y8
-	VPMOVSXBD   (DX)(R11*1), X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y0
-	VPMOVSXBD   (SI)(R11*1), X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y2
-	VPMOVSXBD   (DI)(R11*1), X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y4
-	VPMOVSXBD   (R8)(R11*1), X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y6
+loop7:
+	VMOVUPD     (R10)(R11*8), Y9
+	VPMOVSXBQ   (DX)(R11*1), Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y1
+	VPMOVSXBQ   (SI)(R11*1), Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y3
+	VPMOVSXBQ   (DI)(R11*1), Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y5
+	VPMOVSXBQ   (R8)(R11*1), Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y7
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
-	VMOVSD      (R10)(R11*8), X8
-	VXORPS      X9, X9, X9
-	VPINSRB     $0x00, (DX)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y0
-	VXORPS      X9, X9, X9
-	VPINSRB     $0x00, (SI)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y2
-	VXORPS      X9, X9, X9
-	VPINSRB     $0x00, (DI)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y4
-	VXORPS      X9, X9, X9
-	VPINSRB     $0x00, (R8)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y6
-	JMP         whole7
-
-longer8:
-	CMPQ        R12, $+2
 	JG          longer9
-	VMOVUPS     (R10)(R11*8), X8
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (DX)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y0
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (SI)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y2
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (DI)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y4
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (R8)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y6
-	JMP         whole7
+	VMOVSD      (R10)(R11*8), X9
+	VXORPS      X10, X10, X10
+	VPINSRB     $0x00, (DX)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y1
+	VXORPS      X10, X10, X10
+	VPINSRB     $0x00, (SI)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y3
+	VXORPS      X10, X10, X10
+	VPINSRB     $0x00, (DI)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y5
+	VXORPS      X10, X10, X10
+	VPINSRB     $0x00, (R8)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y7
+	JMP         whole8
 
 longer9:
-	VMOVUPS     (R10)(R11*8), X8
-	VMOVSD      16(R10)(R11*8), X9
-	VINSERTF128 $0x01, X9, Y8, Y8
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (DX)(R11*1), X9, X9
-	VPINSRB     $0x02, 2(DX)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y0
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (SI)(R11*1), X9, X9
-	VPINSRB     $0x02, 2(SI)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y2
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (DI)(R11*1), X9, X9
-	VPINSRB     $0x02, 2(DI)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y4
-	VXORPS      X9, X9, X9
-	VPINSRW     $0x00, (R8)(R11*1), X9, X9
-	VPINSRB     $0x02, 2(R8)(R11*1), X9, X9
-	VPMOVSXBD   X9, X9
-	VCVTDQ2PD   X9, Y9
-	VFMADD231PD Y9, Y8, Y6
+	CMPQ        R12, $+2
+	JG          longer10
+	VMOVUPS     (R10)(R11*8), X9
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (DX)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y1
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (SI)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y3
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (DI)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y5
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (R8)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y7
+	JMP         whole8
 
-whole7:
+longer10:
+	VMOVUPS     (R10)(R11*8), X9
+	VMOVSD      16(R10)(R11*8), X10
+	VINSERTF128 $0x01, X10, Y9, Y9
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (DX)(R11*1), X10, X10
+	VPINSRB     $0x02, 2(DX)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y1
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (SI)(R11*1), X10, X10
+	VPINSRB     $0x02, 2(SI)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y3
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (DI)(R11*1), X10, X10
+	VPINSRB     $0x02, 2(DI)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y5
+	VXORPS      X10, X10, X10
+	VPINSRW     $0x00, (R8)(R11*1), X10, X10
+	VPINSRB     $0x02, 2(R8)(R11*1), X10, X10
+	VPMOVSXBQ   X10, Y10
+	VPADDQ      Y0, Y10, Y10
+	VSUBPD      Y0, Y10, Y10
+	VFMADD231PD Y10, Y9, Y7
+
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
-	VADDPD     Y1, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y8
-	VADDPD     Y8, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y8
-	VADDPD     Y8, Y0, Y0
-	VMOVSD     X0, (R9)(R11*8)
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y9
+	VADDPD     Y9, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y9
+	VADDPD     Y9, Y1, Y1
+	VMOVSD     X1, (R9)(R11*8)
 	ADDQ       BX, R10
 	MOVLQSX    (R10), R11
-	VADDPD     Y3, Y2, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y8
-	VADDPD     Y8, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y8
-	VADDPD     Y8, Y2, Y2
-	VMOVSD     X2, (R9)(R11*8)
+	VADDPD     Y4, Y3, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y9
+	VADDPD     Y9, Y3, Y3
+	VSHUFPS    $0x4e, Y3, Y3, Y9
+	VADDPD     Y9, Y3, Y3
+	VMOVSD     X3, (R9)(R11*8)
 	ADDQ       BX, R10
 	MOVLQSX    (R10), R11
-	VADDPD     Y5, Y4, Y4
-	VPERM2F128 $0x01, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VMOVSD     X4, (R9)(R11*8)
-	ADDQ       BX, R10
-	MOVLQSX    (R10), R11
-	VADDPD     Y7, Y6, Y6
-	VPERM2F128 $0x01, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VSHUFPS    $0x4e, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VMOVSD     X6, (R9)(R11*8)
-	ADDQ       $+4, AX
-	CMPQ       AX, CX
-	JL         loop2
-
-done1:
-	ADDQ BX, AX
-	ADDQ BX, AX
-	ADDQ BX, AX
-	MOVQ rows_len+128(FP), CX
-	SHLQ $0x02, CX
-	MOVQ rows_base+120(FP), DX
-	ADDQ DX, CX
-	CMPQ AX, CX
-	JGE  done10
-
-loop11:
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	MOVQ    data_base+96(FP), DX
-	MOVQ    stride+144(FP), SI
-	MOVQ    rowWeights_base+24(FP), DI
-	SHLQ    $0x00, SI
-	MOVQ    AX, R8
-	MOVLQSX (R8), R9
-	IMULQ   SI, R9
-	ADDQ    R9, DX
-	MOVQ    colWeights_len+80(FP), SI
-	MOVQ    colWeights_base+72(FP), DI
-	MOVQ    $+0, R8
-	MOVQ    SI, R9
-	CMPQ    R9, $+8
-	JL      done12
-
-loop13:
-	VMOVUPD     (DI)(R8*8), Y2
-	VMOVUPD     32(DI)(R8*8), Y3
-	VPMOVSXBD   (DX)(R8*1), X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y2, Y0
-	VPMOVSXBD   4(DX)(R8*1), X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y1
-	ADDQ        $+8, R8
-	SUBQ        $+8, R9
-	CMPQ        R9, $+8
-	JGE         loop13
-
-done12:
-	CMPQ R9, $+4
-	JL   done14
-
-loop15:
-	VMOVUPD     (DI)(R8*8), Y2
-	VPMOVSXBD   (DX)(R8*1), X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	ADDQ        $+4, R8
-	SUBQ        $+4, R9
-	CMPQ        R9, $+4
-	JGE         loop15
-
-done14:
-	CMPQ        R9, $+0
-	JE          whole16
-	CMPQ        R9, $+1
-	JG          longer17
-	VMOVSD      (DI)(R8*8), X2
-	VXORPS      X3, X3, X3
-	VPINSRB     $0x00, (DX)(R8*1), X3, X3
-	VPMOVSXBD   X3, X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	JMP         whole16
-
-longer17:
-	CMPQ        R9, $+2
-	JG          longer18
-	VMOVUPS     (DI)(R8*8), X2
-	VXORPS      X3, X3, X3
-	VPINSRW     $0x00, (DX)(R8*1), X3, X3
-	VPMOVSXBD   X3, X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	JMP         whole16
-
-longer18:
-	VMOVUPS     (DI)(R8*8), X2
-	VMOVSD      16(DI)(R8*8), X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VXORPS      X3, X3, X3
-	VPINSRW     $0x00, (DX)(R8*1), X3, X3
-	VPINSRB     $0x02, 2(DX)(R8*1), X3, X3
-	VPMOVSXBD   X3, X3
-	VCVTDQ2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-
-whole16:
-	MOVQ       dots_base+48(FP), SI
-	MOVQ       AX, DI
-	MOVLQSX    (DI), R8
-	VADDPD     Y1, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VMOVSD     X0, (SI)(R8*8)
-	ADDQ       $+4, AX
-	CMPQ       AX, CX
-	JL         loop11
-
-done10:
-	VZEROUPPER
-	RET
-
-// func foldInt8BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int8, rows []int32, stride int)
-// Requires: AVX, FMA3
-TEXT ·foldInt8BothAVX2(SB), NOSPLIT, $0-152
-	MOVQ rows_base+120(FP), AX
-	MOVQ rows_len+128(FP), BX
-	ANDQ $-4, BX
-	MOVQ AX, CX
-	ADDQ BX, CX
-	CMPQ AX, CX
-	JGE  done1
-
-loop2:
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	MOVQ         data_base+96(FP), DX
-	MOVQ         data_base+96(FP), SI
-	MOVQ         data_base+96(FP), DI
-	MOVQ         data_base+96(FP), R8
-	MOVQ         stride+144(FP), R9
-	MOVQ         rowWeights_base+24(FP), R10
-	SHLQ         $0x00, R9
-	MOVQ         AX, R11
-	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y0
-	IMULQ        R9, R12
-	ADDQ         R12, DX
-	ADDQ         BX, R11
-	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y1
-	IMULQ        R9, R12
-	ADDQ         R12, SI
-	ADDQ         BX, R11
-	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y2
-	IMULQ        R9, R12
-	ADDQ         R12, DI
-	ADDQ         BX, R11
-	MOVLQSX      (R11), R12
-	VBROADCASTSD (R10)(R12*8), Y3
-	IMULQ        R9, R12
-	ADDQ         R12, R8
-	MOVQ         sums_base+0(FP), R9
-	MOVQ         sums_len+8(FP), R10
-	MOVQ         colWeights_base+72(FP), R11
-	MOVQ         $+0, R12
-	MOVQ         R10, R13
-	CMPQ         R13, $+4
-	JL           done3
-
-loop4:
-	VMOVUPD     (R9)(R12*8), Y8
-	VMOVUPD     (R11)(R12*8), Y9
-	VPMOVSXBD   (DX)(R12*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y0, Y8
-	VFMADD231PD Y10, Y9, Y4
-	VPMOVSXBD   (SI)(R12*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y1, Y8
-	VFMADD231PD Y10, Y9, Y5
-	VPMOVSXBD   (DI)(R12*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y2, Y8
-	VFMADD231PD Y10, Y9, Y6
-	VPMOVSXBD   (R8)(R12*1), X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y3, Y8
-	VFMADD231PD Y10, Y9, Y7
-	VMOVUPD     Y8, (R9)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop4
-
-done3:
-	CMPQ        R13, $+0
-	JE          whole5
-	CMPQ        R13, $+1
-	JG          longer6
-	VMOVSD      (R9)(R12*8), X8
-	VMOVSD      (R11)(R12*8), X9
-	VXORPS      X10, X10, X10
-	VPINSRB     $0x00, (DX)(R12*1), X10, X10
-	VPMOVSXBD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y0, Y8
-	VFMADD231PD Y10, Y9, Y4
-	VXORPS      X10, X10, X10
-	VPINSRB     $0x00, (SI)(R12*1), X10, X10
-	VPMOVSXBD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y1, Y8
-	VFMADD231PD Y10, Y9, Y5
-	VXORPS      X10, X10, X10
-	VPINSRB     $0x00, (DI)(R12*1), X10, X10
-	VPMOVSXBD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y2, Y8
-	VFMADD231PD Y10, Y9, Y6
-	VXORPS      X10, X10, X10
-	VPINSRB     $0x00, (R8)(R12*1), X10, X10
-	VPMOVSXBD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y3, Y8
-	VFMADD231PD Y10, Y9, Y7
-	VMOVSD      X8, (R9)(R12*8)
-	JMP         whole5
-
-longer6:
-	CMPQ        R13, $+2
-	JG          longer7
-	VMOVUPS     (R9)(R12*8), X8
-	VMOVUPS     (R11)(R12*8), X9
-	VXORPS      X10, X10, X10
-	VPINSRW     $0x00, (DX)(R12*1), X10, X10
-	VPMOVSXBD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y0, Y8
-	VFMADD231PD Y10, Y9, Y4
-	VXORPS      X10, X10, X10
-	VPINSRW     $0x00, (SI)(R12*1), X10, X10
-	VPMOVSXBD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y1, Y8
-	VFMADD231PD Y10, Y9, Y5
-	VXORPS      X10, X10, X10
-	VPINSRW     $0x00, (DI)(R12*1), X10, X10
-	VPMOVSXBD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y2, Y8
-	VFMADD231PD Y10, Y9, Y6
-	VXORPS      X10, X10, X10
-	VPINSRW     $0x00, (R8)(R12*1), X10, X10
-	VPMOVSXBD   X10, X10
-	VCVTDQ2PD   X10, Y10
-	VFMADD231PD Y10, Y3, Y8
-	VFMADD231PD Y10, Y9, Y7
-	VMOVUPS     X8, (R9)(R12*8)
-	JMP         whole5
-
-longer7:
-	VMOVUPS      (R9)(R12*8), X8
-	VMOVSD       16(R9)(R12*8), X9
-	VINSERTF128  $0x01, X9, Y8, Y8
-	VMOVUPS      (R11)(R12*8), X9
-	VMOVSD       16(R11)(R12*8), X10
-	VINSERTF128  $0x01, X10, Y9, Y9
-	VXORPS       X10, X10, X10
-	VPINSRW      $0x00, (DX)(R12*1), X10, X10
-	VPINSRB      $0x02, 2(DX)(R12*1), X10, X10
-	VPMOVSXBD    X10, X10
-	VCVTDQ2PD    X10, Y10
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y10, Y9, Y4
-	VXORPS       X10, X10, X10
-	VPINSRW      $0x00, (SI)(R12*1), X10, X10
-	VPINSRB      $0x02, 2(SI)(R12*1), X10, X10
-	VPMOVSXBD    X10, X10
-	VCVTDQ2PD    X10, Y10
-	VFMADD231PD  Y10, Y1, Y8
-	VFMADD231PD  Y10, Y9, Y5
-	VXORPS       X10, X10, X10
-	VPINSRW      $0x00, (DI)(R12*1), X10, X10
-	VPINSRB      $0x02, 2(DI)(R12*1), X10, X10
-	VPMOVSXBD    X10, X10
-	VCVTDQ2PD    X10, Y10
-	VFMADD231PD  Y10, Y2, Y8
-	VFMADD231PD  Y10, Y9, Y6
-	VXORPS       X10, X10, X10
-	VPINSRW      $0x00, (R8)(R12*1), X10, X10
-	VPINSRB      $0x02, 2(R8)(R12*1), X10, X10
-	VPMOVSXBD    X10, X10
-	VCVTDQ2PD    X10, Y10
-	VFMADD231PD  Y10, Y3, Y8
-	VFMADD231PD  Y10, Y9, Y7
-	VMOVUPS      X8, (R9)(R12*8)
-	VEXTRACTF128 $0x01, Y8, X10
-	VMOVSD       X10, 16(R9)(R12*8)
-
-whole5:
-	MOVQ       dots_base+48(FP), R9
-	MOVQ       AX, R10
-	MOVLQSX    (R10), R11
-	VPERM2F128 $0x01, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VMOVSD     X4, (R9)(R11*8)
-	ADDQ       BX, R10
-	MOVLQSX    (R10), R11
-	VPERM2F128 $0x01, Y5, Y5, Y8
-	VADDPD     Y8, Y5, Y5
-	VSHUFPS    $0x4e, Y5, Y5, Y8
-	VADDPD     Y8, Y5, Y5
+	VADDPD     Y6, Y5, Y5
+	VPERM2F128 $0x01, Y5, Y5, Y9
+	VADDPD     Y9, Y5, Y5
+	VSHUFPS    $0x4e, Y5, Y5, Y9
+	VADDPD     Y9, Y5, Y5
 	VMOVSD     X5, (R9)(R11*8)
 	ADDQ       BX, R10
 	MOVLQSX    (R10), R11
-	VPERM2F128 $0x01, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VSHUFPS    $0x4e, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VMOVSD     X6, (R9)(R11*8)
-	ADDQ       BX, R10
-	MOVLQSX    (R10), R11
-	VPERM2F128 $0x01, Y7, Y7, Y8
 	VADDPD     Y8, Y7, Y7
-	VSHUFPS    $0x4e, Y7, Y7, Y8
-	VADDPD     Y8, Y7, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y9
+	VADDPD     Y9, Y7, Y7
+	VSHUFPS    $0x4e, Y7, Y7, Y9
+	VADDPD     Y9, Y7, Y7
 	VMOVSD     X7, (R9)(R11*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
@@ -16012,17 +16258,365 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done8
+	JGE  done11
 
-loop9:
-	VXORPS       X1, X1, X1
+loop12:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    data_base+96(FP), DX
+	MOVQ    stride+144(FP), SI
+	MOVQ    rowWeights_base+24(FP), DI
+	SHLQ    $0x00, SI
+	MOVQ    AX, R8
+	MOVLQSX (R8), R9
+	IMULQ   SI, R9
+	ADDQ    R9, DX
+	MOVQ    colWeights_len+80(FP), SI
+	MOVQ    colWeights_base+72(FP), DI
+	MOVQ    $+0, R8
+	MOVQ    SI, R9
+	CMPQ    R9, $+8
+	JL      done14
+
+loop15:
+	VMOVUPD     (DI)(R8*8), Y3
+	VMOVUPD     32(DI)(R8*8), Y4
+	VPMOVSXBQ   (DX)(R8*1), Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y3, Y1
+	VPMOVSXBQ   4(DX)(R8*1), Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y4, Y2
+	ADDQ        $+8, R8
+	SUBQ        $+8, R9
+	CMPQ        R9, $+8
+	JGE         loop15
+
+done14:
+	CMPQ R9, $+4
+	JL   done16
+
+loop17:
+	VMOVUPD     (DI)(R8*8), Y3
+	VPMOVSXBQ   (DX)(R8*1), Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	ADDQ        $+4, R8
+	SUBQ        $+4, R9
+	CMPQ        R9, $+4
+	JGE         loop17
+
+done16:
+	CMPQ        R9, $+0
+	JE          whole18
+	CMPQ        R9, $+1
+	JG          longer19
+	VMOVSD      (DI)(R8*8), X3
+	VXORPS      X4, X4, X4
+	VPINSRB     $0x00, (DX)(R8*1), X4, X4
+	VPMOVSXBQ   X4, Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	JMP         whole18
+
+longer19:
+	CMPQ        R9, $+2
+	JG          longer20
+	VMOVUPS     (DI)(R8*8), X3
+	VXORPS      X4, X4, X4
+	VPINSRW     $0x00, (DX)(R8*1), X4, X4
+	VPMOVSXBQ   X4, Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	JMP         whole18
+
+longer20:
+	VMOVUPS     (DI)(R8*8), X3
+	VMOVSD      16(DI)(R8*8), X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VXORPS      X4, X4, X4
+	VPINSRW     $0x00, (DX)(R8*1), X4, X4
+	VPINSRB     $0x02, 2(DX)(R8*1), X4, X4
+	VPMOVSXBQ   X4, Y4
+	VPADDQ      Y0, Y4, Y4
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD Y4, Y3, Y1
+
+whole18:
+	MOVQ       dots_base+48(FP), SI
+	MOVQ       AX, DI
+	MOVLQSX    (DI), R8
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VMOVSD     X1, (SI)(R8*8)
+	ADDQ       $+4, AX
+	CMPQ       AX, CX
+	JL         loop12
+
+done11:
+	VZEROUPPER
+	RET
+
+// func foldInt8BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []int8, rows []int32, stride int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·foldInt8BothAVX2(SB), NOSPLIT, $0-152
+	VBROADCASTSD bits4338000000000000<>+0(SB), Y0
+	MOVQ         rows_base+120(FP), AX
+	MOVQ         rows_len+128(FP), BX
+	ANDQ         $-4, BX
+	MOVQ         AX, CX
+	ADDQ         BX, CX
+	CMPQ         AX, CX
+	JGE          done1
+
+loop2:
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	MOVQ         data_base+96(FP), DX
+	MOVQ         data_base+96(FP), SI
+	MOVQ         data_base+96(FP), DI
+	MOVQ         data_base+96(FP), R8
+	MOVQ         stride+144(FP), R9
+	MOVQ         rowWeights_base+24(FP), R10
+	SHLQ         $0x00, R9
+	MOVQ         AX, R11
+	MOVLQSX      (R11), R12
+	VBROADCASTSD (R10)(R12*8), Y1
+	IMULQ        R9, R12
+	ADDQ         R12, DX
+	ADDQ         BX, R11
+	MOVLQSX      (R11), R12
+	VBROADCASTSD (R10)(R12*8), Y2
+	IMULQ        R9, R12
+	ADDQ         R12, SI
+	ADDQ         BX, R11
+	MOVLQSX      (R11), R12
+	VBROADCASTSD (R10)(R12*8), Y3
+	IMULQ        R9, R12
+	ADDQ         R12, DI
+	ADDQ         BX, R11
+	MOVLQSX      (R11), R12
+	VBROADCASTSD (R10)(R12*8), Y4
+	IMULQ        R9, R12
+	ADDQ         R12, R8
+	MOVQ         sums_base+0(FP), R9
+	MOVQ         sums_len+8(FP), R10
+	MOVQ         colWeights_base+72(FP), R11
+	MOVQ         $+0, R12
+	MOVQ         R10, R13
+	CMPQ         R13, $+4
+	JL           done4
+
+loop5:
+	VMOVUPD     (R9)(R12*8), Y9
+	VMOVUPD     (R11)(R12*8), Y10
+	VPMOVSXBQ   (DX)(R12*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y1, Y9
+	VFMADD231PD Y11, Y10, Y5
+	VPMOVSXBQ   (SI)(R12*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y2, Y9
+	VFMADD231PD Y11, Y10, Y6
+	VPMOVSXBQ   (DI)(R12*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y3, Y9
+	VFMADD231PD Y11, Y10, Y7
+	VPMOVSXBQ   (R8)(R12*1), Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y4, Y9
+	VFMADD231PD Y11, Y10, Y8
+	VMOVUPD     Y9, (R9)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
+	JGE         loop5
+
+done4:
+	CMPQ        R13, $+0
+	JE          whole6
+	CMPQ        R13, $+1
+	JG          longer7
+	VMOVSD      (R9)(R12*8), X9
+	VMOVSD      (R11)(R12*8), X10
+	VXORPS      X11, X11, X11
+	VPINSRB     $0x00, (DX)(R12*1), X11, X11
+	VPMOVSXBQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y1, Y9
+	VFMADD231PD Y11, Y10, Y5
+	VXORPS      X11, X11, X11
+	VPINSRB     $0x00, (SI)(R12*1), X11, X11
+	VPMOVSXBQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y2, Y9
+	VFMADD231PD Y11, Y10, Y6
+	VXORPS      X11, X11, X11
+	VPINSRB     $0x00, (DI)(R12*1), X11, X11
+	VPMOVSXBQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y3, Y9
+	VFMADD231PD Y11, Y10, Y7
+	VXORPS      X11, X11, X11
+	VPINSRB     $0x00, (R8)(R12*1), X11, X11
+	VPMOVSXBQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y4, Y9
+	VFMADD231PD Y11, Y10, Y8
+	VMOVSD      X9, (R9)(R12*8)
+	JMP         whole6
+
+longer7:
+	CMPQ        R13, $+2
+	JG          longer8
+	VMOVUPS     (R9)(R12*8), X9
+	VMOVUPS     (R11)(R12*8), X10
+	VXORPS      X11, X11, X11
+	VPINSRW     $0x00, (DX)(R12*1), X11, X11
+	VPMOVSXBQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y1, Y9
+	VFMADD231PD Y11, Y10, Y5
+	VXORPS      X11, X11, X11
+	VPINSRW     $0x00, (SI)(R12*1), X11, X11
+	VPMOVSXBQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y2, Y9
+	VFMADD231PD Y11, Y10, Y6
+	VXORPS      X11, X11, X11
+	VPINSRW     $0x00, (DI)(R12*1), X11, X11
+	VPMOVSXBQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y3, Y9
+	VFMADD231PD Y11, Y10, Y7
+	VXORPS      X11, X11, X11
+	VPINSRW     $0x00, (R8)(R12*1), X11, X11
+	VPMOVSXBQ   X11, Y11
+	VPADDQ      Y0, Y11, Y11
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD Y11, Y4, Y9
+	VFMADD231PD Y11, Y10, Y8
+	VMOVUPS     X9, (R9)(R12*8)
+	JMP         whole6
+
+longer8:
+	VMOVUPS      (R9)(R12*8), X9
+	VMOVSD       16(R9)(R12*8), X10
+	VINSERTF128  $0x01, X10, Y9, Y9
+	VMOVUPS      (R11)(R12*8), X10
+	VMOVSD       16(R11)(R12*8), X11
+	VINSERTF128  $0x01, X11, Y10, Y10
+	VXORPS       X11, X11, X11
+	VPINSRW      $0x00, (DX)(R12*1), X11, X11
+	VPINSRB      $0x02, 2(DX)(R12*1), X11, X11
+	VPMOVSXBQ    X11, Y11
+	VPADDQ       Y0, Y11, Y11
+	VSUBPD       Y0, Y11, Y11
+	VFMADD231PD  Y11, Y1, Y9
+	VFMADD231PD  Y11, Y10, Y5
+	VXORPS       X11, X11, X11
+	VPINSRW      $0x00, (SI)(R12*1), X11, X11
+	VPINSRB      $0x02, 2(SI)(R12*1), X11, X11
+	VPMOVSXBQ    X11, Y11
+	VPADDQ       Y0, Y11, Y11
+	VSUBPD       Y0, Y11, Y11
+	VFMADD231PD  Y11, Y2, Y9
+	VFMADD231PD  Y11, Y10, Y6
+	VXORPS       X11, X11, X11
+	VPINSRW      $0x00, (DI)(R12*1), X11, X11
+	VPINSRB      $0x02, 2(DI)(R12*1), X11, X11
+	VPMOVSXBQ    X11, Y11
+	VPADDQ       Y0, Y11, Y11
+	VSUBPD       Y0, Y11, Y11
+	VFMADD231PD  Y11, Y3, Y9
+	VFMADD231PD  Y11, Y10, Y7
+	VXORPS       X11, X11, X11
+	VPINSRW      $0x00, (R8)(R12*1), X11, X11
+	VPINSRB      $0x02, 2(R8)(R12*1), X11, X11
+	VPMOVSXBQ    X11, Y11
+	VPADDQ       Y0, Y11, Y11
+	VSUBPD       Y0, Y11, Y11
+	VFMADD231PD  Y11, Y4, Y9
+	VFMADD231PD  Y11, Y10, Y8
+	VMOVUPS      X9, (R9)(R12*8)
+	VEXTRACTF128 $0x01, Y9, X11
+	VMOVSD       X11, 16(R9)(R12*8)
+
+whole6:
+	MOVQ       dots_base+48(FP), R9
+	MOVQ       AX, R10
+	MOVLQSX    (R10), R11
+	VPERM2F128 $0x01, Y5, Y5, Y9
+	VADDPD     Y9, Y5, Y5
+	VSHUFPS    $0x4e, Y5, Y5, Y9
+	VADDPD     Y9, Y5, Y5
+	VMOVSD     X5, (R9)(R11*8)
+	ADDQ       BX, R10
+	MOVLQSX    (R10), R11
+	VPERM2F128 $0x01, Y6, Y6, Y9
+	VADDPD     Y9, Y6, Y6
+	VSHUFPS    $0x4e, Y6, Y6, Y9
+	VADDPD     Y9, Y6, Y6
+	VMOVSD     X6, (R9)(R11*8)
+	ADDQ       BX, R10
+	MOVLQSX    (R10), R11
+	VPERM2F128 $0x01, Y7, Y7, Y9
+	VADDPD     Y9, Y7, Y7
+	VSHUFPS    $0x4e, Y7, Y7, Y9
+	VADDPD     Y9, Y7, Y7
+	VMOVSD     X7, (R9)(R11*8)
+	ADDQ       BX, R10
+	MOVLQSX    (R10), R11
+	VPERM2F128 $0x01, Y8, Y8, Y9
+	VADDPD     Y9, Y8, Y8
+	VSHUFPS    $0x4e, Y8, Y8, Y9
+	VADDPD     Y9, Y8, Y8
+	VMOVSD     X8, (R9)(R11*8)
+	ADDQ       $+4, AX
+	CMPQ       AX, CX
+	JL         loop2
+
+done1:
+	ADDQ BX, AX
+	ADDQ BX, AX
+	ADDQ BX, AX
+	MOVQ rows_len+128(FP), CX
+	SHLQ $0x02, CX
+	MOVQ rows_base+120(FP), DX
+	ADDQ DX, CX
+	CMPQ AX, CX
+	JGE  done9
+
+loop10:
+	VXORPS       X2, X2, X2
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
 	SHLQ         $0x00, SI
 	MOVQ         AX, R8
 	MOVLQSX      (R8), R9
-	VBROADCASTSD (DI)(R9*8), Y0
+	VBROADCASTSD (DI)(R9*8), Y1
 	IMULQ        SI, R9
 	ADDQ         R9, DX
 	MOVQ         sums_base+0(FP), SI
@@ -16031,83 +16625,87 @@ loop9:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+4
-	JL           done10
+	JL           done12
 
-loop11:
-	VMOVUPD     (SI)(R9*8), Y2
-	VMOVUPD     (R8)(R9*8), Y3
-	VPMOVSXBD   (DX)(R9*1), X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y0, Y2
-	VFMADD231PD Y4, Y3, Y1
-	VMOVUPD     Y2, (SI)(R9*8)
+loop13:
+	VMOVUPD     (SI)(R9*8), Y3
+	VMOVUPD     (R8)(R9*8), Y4
+	VPMOVSXBQ   (DX)(R9*1), Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y1, Y3
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPD     Y3, (SI)(R9*8)
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop11
+	JGE         loop13
 
-done10:
+done12:
 	CMPQ        R10, $+0
-	JE          whole12
+	JE          whole14
 	CMPQ        R10, $+1
-	JG          longer13
-	VMOVSD      (SI)(R9*8), X2
-	VMOVSD      (R8)(R9*8), X3
-	VXORPS      X4, X4, X4
-	VPINSRB     $0x00, (DX)(R9*1), X4, X4
-	VPMOVSXBD   X4, X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y0, Y2
-	VFMADD231PD Y4, Y3, Y1
-	VMOVSD      X2, (SI)(R9*8)
-	JMP         whole12
+	JG          longer15
+	VMOVSD      (SI)(R9*8), X3
+	VMOVSD      (R8)(R9*8), X4
+	VXORPS      X5, X5, X5
+	VPINSRB     $0x00, (DX)(R9*1), X5, X5
+	VPMOVSXBQ   X5, Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y1, Y3
+	VFMADD231PD Y5, Y4, Y2
+	VMOVSD      X3, (SI)(R9*8)
+	JMP         whole14
 
-longer13:
+longer15:
 	CMPQ        R10, $+2
-	JG          longer14
-	VMOVUPS     (SI)(R9*8), X2
-	VMOVUPS     (R8)(R9*8), X3
-	VXORPS      X4, X4, X4
-	VPINSRW     $0x00, (DX)(R9*1), X4, X4
-	VPMOVSXBD   X4, X4
-	VCVTDQ2PD   X4, Y4
-	VFMADD231PD Y4, Y0, Y2
-	VFMADD231PD Y4, Y3, Y1
-	VMOVUPS     X2, (SI)(R9*8)
-	JMP         whole12
+	JG          longer16
+	VMOVUPS     (SI)(R9*8), X3
+	VMOVUPS     (R8)(R9*8), X4
+	VXORPS      X5, X5, X5
+	VPINSRW     $0x00, (DX)(R9*1), X5, X5
+	VPMOVSXBQ   X5, Y5
+	VPADDQ      Y0, Y5, Y5
+	VSUBPD      Y0, Y5, Y5
+	VFMADD231PD Y5, Y1, Y3
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPS     X3, (SI)(R9*8)
+	JMP         whole14
 
-longer14:
-	VMOVUPS      (SI)(R9*8), X2
-	VMOVSD       16(SI)(R9*8), X3
-	VINSERTF128  $0x01, X3, Y2, Y2
-	VMOVUPS      (R8)(R9*8), X3
-	VMOVSD       16(R8)(R9*8), X4
+longer16:
+	VMOVUPS      (SI)(R9*8), X3
+	VMOVSD       16(SI)(R9*8), X4
 	VINSERTF128  $0x01, X4, Y3, Y3
-	VXORPS       X4, X4, X4
-	VPINSRW      $0x00, (DX)(R9*1), X4, X4
-	VPINSRB      $0x02, 2(DX)(R9*1), X4, X4
-	VPMOVSXBD    X4, X4
-	VCVTDQ2PD    X4, Y4
-	VFMADD231PD  Y4, Y0, Y2
-	VFMADD231PD  Y4, Y3, Y1
-	VMOVUPS      X2, (SI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, X4
-	VMOVSD       X4, 16(SI)(R9*8)
+	VMOVUPS      (R8)(R9*8), X4
+	VMOVSD       16(R8)(R9*8), X5
+	VINSERTF128  $0x01, X5, Y4, Y4
+	VXORPS       X5, X5, X5
+	VPINSRW      $0x00, (DX)(R9*1), X5, X5
+	VPINSRB      $0x02, 2(DX)(R9*1), X5, X5
+	VPMOVSXBQ    X5, Y5
+	VPADDQ       Y0, Y5, Y5
+	VSUBPD       Y0, Y5, Y5
+	VFMADD231PD  Y5, Y1, Y3
+	VFMADD231PD  Y5, Y4, Y2
+	VMOVUPS      X3, (SI)(R9*8)
+	VEXTRACTF128 $0x01, Y3, X5
+	VMOVSD       X5, 16(SI)(R9*8)
 
-whole12:
+whole14:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
-	VPERM2F128 $0x01, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y1
-	VMOVSD     X1, (SI)(R8*8)
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VADDPD     Y3, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y3
+	VADDPD     Y3, Y2, Y2
+	VMOVSD     X2, (SI)(R8*8)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop9
+	JL         loop10
 
-done8:
+done9:
 	VZEROUPPER
 	RET
 
@@ -16155,9 +16753,9 @@ loop2:
 	MOVQ         $+0, R11
 	MOVQ         R10, R12
 	CMPQ         R12, $+16
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPS     (R9)(R11*4), Y4
 	VMOVUPS     32(R9)(R11*4), Y5
 	VFMADD231PS (DX)(R11*4), Y0, Y4
@@ -16173,13 +16771,13 @@ loop4:
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPS     (R9)(R11*4), Y4
 	VFMADD231PS (DX)(R11*4), Y0, Y4
 	VFMADD231PS (SI)(R11*4), Y1, Y4
@@ -16189,13 +16787,13 @@ loop6:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
+	JG          longer9
 	VMOVSS      (R9)(R11*4), X4
 	VMOVSS      (DX)(R11*4), X5
 	VFMADD231PS Y5, Y0, Y4
@@ -16206,11 +16804,11 @@ done5:
 	VMOVSS      (R8)(R11*4), X5
 	VFMADD231PS Y5, Y3, Y4
 	VPEXTRD     $0x00, X4, (R9)(R11*4)
-	JMP         whole7
+	JMP         whole8
 
-longer8:
+longer9:
 	CMPQ        R12, $+2
-	JG          longer9
+	JG          longer10
 	VMOVSD      (R9)(R11*4), X4
 	VMOVSD      (DX)(R11*4), X5
 	VFMADD231PS Y5, Y0, Y4
@@ -16221,11 +16819,11 @@ longer8:
 	VMOVSD      (R8)(R11*4), X5
 	VFMADD231PS Y5, Y3, Y4
 	VMOVSD      X4, (R9)(R11*4)
-	JMP         whole7
+	JMP         whole8
 
-longer9:
+longer10:
 	CMPQ        R12, $+3
-	JG          longer10
+	JG          longer11
 	VMOVSD      (R9)(R11*4), X4
 	VPINSRD     $0x02, 8(R9)(R11*4), X4, X4
 	VMOVSD      (DX)(R11*4), X5
@@ -16242,11 +16840,11 @@ longer9:
 	VFMADD231PS Y5, Y3, Y4
 	VMOVSD      X4, (R9)(R11*4)
 	VPEXTRD     $0x02, X4, 8(R9)(R11*4)
-	JMP         whole7
+	JMP         whole8
 
-longer10:
+longer11:
 	CMPQ        R12, $+4
-	JG          longer11
+	JG          longer12
 	VMOVUPS     (R9)(R11*4), X4
 	VMOVUPS     (DX)(R11*4), X5
 	VFMADD231PS Y5, Y0, Y4
@@ -16257,11 +16855,11 @@ longer10:
 	VMOVUPS     (R8)(R11*4), X5
 	VFMADD231PS Y5, Y3, Y4
 	VMOVUPS     X4, (R9)(R11*4)
-	JMP         whole7
+	JMP         whole8
 
-longer11:
+longer12:
 	CMPQ         R12, $+5
-	JG           longer12
+	JG           longer13
 	VMOVUPS      (R9)(R11*4), X4
 	VMOVSS       16(R9)(R11*4), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -16284,11 +16882,11 @@ longer11:
 	VMOVUPS      X4, (R9)(R11*4)
 	VEXTRACTF128 $0x01, Y4, X5
 	VPEXTRD      $0x00, X5, 16(R9)(R11*4)
-	JMP          whole7
+	JMP          whole8
 
-longer12:
+longer13:
 	CMPQ         R12, $+6
-	JG           longer13
+	JG           longer14
 	VMOVUPS      (R9)(R11*4), X4
 	VMOVSD       16(R9)(R11*4), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -16311,9 +16909,9 @@ longer12:
 	VMOVUPS      X4, (R9)(R11*4)
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X5, 16(R9)(R11*4)
-	JMP          whole7
+	JMP          whole8
 
-longer13:
+longer14:
 	VMOVUPS      (R9)(R11*4), X4
 	VMOVSD       16(R9)(R11*4), X5
 	VPINSRD      $0x02, 24(R9)(R11*4), X5, X5
@@ -16343,7 +16941,7 @@ longer13:
 	VMOVSD       X5, 16(R9)(R11*4)
 	VPEXTRD      $0x02, X5, 24(R9)(R11*4)
 
-whole7:
+whole8:
 	ADDQ $+4, AX
 	CMPQ AX, CX
 	JL   loop2
@@ -16357,9 +16955,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done14
+	JGE  done15
 
-loop15:
+loop16:
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
 	MOVQ         rowWeights_base+24(FP), DI
@@ -16374,9 +16972,9 @@ loop15:
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
 	CMPQ         R9, $+16
-	JL           done16
+	JL           done18
 
-loop17:
+loop19:
 	VMOVUPS     (SI)(R8*4), Y1
 	VMOVUPS     32(SI)(R8*4), Y2
 	VFMADD231PS (DX)(R8*4), Y0, Y1
@@ -16386,44 +16984,44 @@ loop17:
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop17
+	JGE         loop19
 
-done16:
+done18:
 	CMPQ R9, $+8
-	JL   done18
+	JL   done20
 
-loop19:
+loop21:
 	VMOVUPS     (SI)(R8*4), Y1
 	VFMADD231PS (DX)(R8*4), Y0, Y1
 	VMOVUPS     Y1, (SI)(R8*4)
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop19
+	JGE         loop21
 
-done18:
+done20:
 	CMPQ        R9, $+0
-	JE          whole20
+	JE          whole22
 	CMPQ        R9, $+1
-	JG          longer21
+	JG          longer23
 	VMOVSS      (SI)(R8*4), X1
 	VMOVSS      (DX)(R8*4), X2
 	VFMADD231PS Y2, Y0, Y1
 	VPEXTRD     $0x00, X1, (SI)(R8*4)
-	JMP         whole20
+	JMP         whole22
 
-longer21:
+longer23:
 	CMPQ        R9, $+2
-	JG          longer22
+	JG          longer24
 	VMOVSD      (SI)(R8*4), X1
 	VMOVSD      (DX)(R8*4), X2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVSD      X1, (SI)(R8*4)
-	JMP         whole20
+	JMP         whole22
 
-longer22:
+longer24:
 	CMPQ        R9, $+3
-	JG          longer23
+	JG          longer25
 	VMOVSD      (SI)(R8*4), X1
 	VPINSRD     $0x02, 8(SI)(R8*4), X1, X1
 	VMOVSD      (DX)(R8*4), X2
@@ -16431,20 +17029,20 @@ longer22:
 	VFMADD231PS Y2, Y0, Y1
 	VMOVSD      X1, (SI)(R8*4)
 	VPEXTRD     $0x02, X1, 8(SI)(R8*4)
-	JMP         whole20
+	JMP         whole22
 
-longer23:
+longer25:
 	CMPQ        R9, $+4
-	JG          longer24
+	JG          longer26
 	VMOVUPS     (SI)(R8*4), X1
 	VMOVUPS     (DX)(R8*4), X2
 	VFMADD231PS Y2, Y0, Y1
 	VMOVUPS     X1, (SI)(R8*4)
-	JMP         whole20
+	JMP         whole22
 
-longer24:
+longer26:
 	CMPQ         R9, $+5
-	JG           longer25
+	JG           longer27
 	VMOVUPS      (SI)(R8*4), X1
 	VMOVSS       16(SI)(R8*4), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -16455,11 +17053,11 @@ longer24:
 	VMOVUPS      X1, (SI)(R8*4)
 	VEXTRACTF128 $0x01, Y1, X2
 	VPEXTRD      $0x00, X2, 16(SI)(R8*4)
-	JMP          whole20
+	JMP          whole22
 
-longer25:
+longer27:
 	CMPQ         R9, $+6
-	JG           longer26
+	JG           longer28
 	VMOVUPS      (SI)(R8*4), X1
 	VMOVSD       16(SI)(R8*4), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -16470,9 +17068,9 @@ longer25:
 	VMOVUPS      X1, (SI)(R8*4)
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X2, 16(SI)(R8*4)
-	JMP          whole20
+	JMP          whole22
 
-longer26:
+longer28:
 	VMOVUPS      (SI)(R8*4), X1
 	VMOVSD       16(SI)(R8*4), X2
 	VPINSRD      $0x02, 24(SI)(R8*4), X2, X2
@@ -16487,12 +17085,12 @@ longer26:
 	VMOVSD       X2, 16(SI)(R8*4)
 	VPEXTRD      $0x02, X2, 24(SI)(R8*4)
 
-whole20:
+whole22:
 	ADDQ $+4, AX
 	CMPQ AX, CX
-	JL   loop15
+	JL   loop16
 
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -16544,9 +17142,9 @@ loop2:
 	MOVQ    $+0, R11
 	MOVQ    R9, R12
 	CMPQ    R12, $+16
-	JL      done3
+	JL      done4
 
-loop4:
+loop5:
 	VMOVUPS     (R10)(R11*4), Y8
 	VMOVUPS     32(R10)(R11*4), Y9
 	VFMADD231PS (DX)(R11*4), Y8, Y0
@@ -16560,13 +17158,13 @@ loop4:
 	ADDQ        $+16, R11
 	SUBQ        $+16, R12
 	CMPQ        R12, $+16
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ R12, $+8
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPS     (R10)(R11*4), Y8
 	VFMADD231PS (DX)(R11*4), Y8, Y0
 	VFMADD231PS (SI)(R11*4), Y8, Y2
@@ -16575,13 +17173,13 @@ loop6:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ        R12, $+0
-	JE          whole7
+	JE          whole8
 	CMPQ        R12, $+1
-	JG          longer8
+	JG          longer9
 	VMOVSS      (R10)(R11*4), X8
 	VMOVSS      (DX)(R11*4), X9
 	VFMADD231PS Y9, Y8, Y0
@@ -16591,11 +17189,11 @@ done5:
 	VFMADD231PS Y9, Y8, Y4
 	VMOVSS      (R8)(R11*4), X9
 	VFMADD231PS Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer8:
+longer9:
 	CMPQ        R12, $+2
-	JG          longer9
+	JG          longer10
 	VMOVSD      (R10)(R11*4), X8
 	VMOVSD      (DX)(R11*4), X9
 	VFMADD231PS Y9, Y8, Y0
@@ -16605,11 +17203,11 @@ longer8:
 	VFMADD231PS Y9, Y8, Y4
 	VMOVSD      (R8)(R11*4), X9
 	VFMADD231PS Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer9:
+longer10:
 	CMPQ        R12, $+3
-	JG          longer10
+	JG          longer11
 	VMOVSD      (R10)(R11*4), X8
 	VPINSRD     $0x02, 8(R10)(R11*4), X8, X8
 	VMOVSD      (DX)(R11*4), X9
@@ -16624,11 +17222,11 @@ longer9:
 	VMOVSD      (R8)(R11*4), X9
 	VPINSRD     $0x02, 8(R8)(R11*4), X9, X9
 	VFMADD231PS Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer10:
+longer11:
 	CMPQ        R12, $+4
-	JG          longer11
+	JG          longer12
 	VMOVUPS     (R10)(R11*4), X8
 	VMOVUPS     (DX)(R11*4), X9
 	VFMADD231PS Y9, Y8, Y0
@@ -16638,11 +17236,11 @@ longer10:
 	VFMADD231PS Y9, Y8, Y4
 	VMOVUPS     (R8)(R11*4), X9
 	VFMADD231PS Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer11:
+longer12:
 	CMPQ        R12, $+5
-	JG          longer12
+	JG          longer13
 	VMOVUPS     (R10)(R11*4), X8
 	VMOVSS      16(R10)(R11*4), X9
 	VINSERTF128 $0x01, X9, Y8, Y8
@@ -16662,11 +17260,11 @@ longer11:
 	VMOVSS      16(R8)(R11*4), X10
 	VINSERTF128 $0x01, X10, Y9, Y9
 	VFMADD231PS Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer12:
+longer13:
 	CMPQ        R12, $+6
-	JG          longer13
+	JG          longer14
 	VMOVUPS     (R10)(R11*4), X8
 	VMOVSD      16(R10)(R11*4), X9
 	VINSERTF128 $0x01, X9, Y8, Y8
@@ -16686,9 +17284,9 @@ longer12:
 	VMOVSD      16(R8)(R11*4), X10
 	VINSERTF128 $0x01, X10, Y9, Y9
 	VFMADD231PS Y9, Y8, Y6
-	JMP         whole7
+	JMP         whole8
 
-longer13:
+longer14:
 	VMOVUPS     (R10)(R11*4), X8
 	VMOVSD      16(R10)(R11*4), X9
 	VPINSRD     $0x02, 24(R10)(R11*4), X9, X9
@@ -16714,7 +17312,7 @@ longer13:
 	VINSERTF128 $0x01, X10, Y9, Y9
 	VFMADD231PS Y9, Y8, Y6
 
-whole7:
+whole8:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -16769,9 +17367,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done14
+	JGE  done15
 
-loop15:
+loop16:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	MOVQ    data_base+96(FP), DX
@@ -16787,9 +17385,9 @@ loop15:
 	MOVQ    $+0, R8
 	MOVQ    SI, R9
 	CMPQ    R9, $+16
-	JL      done16
+	JL      done18
 
-loop17:
+loop19:
 	VMOVUPS     (DI)(R8*4), Y2
 	VMOVUPS     32(DI)(R8*4), Y3
 	VFMADD231PS (DX)(R8*4), Y2, Y0
@@ -16797,59 +17395,59 @@ loop17:
 	ADDQ        $+16, R8
 	SUBQ        $+16, R9
 	CMPQ        R9, $+16
-	JGE         loop17
+	JGE         loop19
 
-done16:
+done18:
 	CMPQ R9, $+8
-	JL   done18
+	JL   done20
 
-loop19:
+loop21:
 	VMOVUPS     (DI)(R8*4), Y2
 	VFMADD231PS (DX)(R8*4), Y2, Y0
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop19
+	JGE         loop21
 
-done18:
+done20:
 	CMPQ        R9, $+0
-	JE          whole20
+	JE          whole22
 	CMPQ        R9, $+1
-	JG          longer21
+	JG          longer23
 	VMOVSS      (DI)(R8*4), X2
 	VMOVSS      (DX)(R8*4), X3
 	VFMADD231PS Y3, Y2, Y0
-	JMP         whole20
+	JMP         whole22
 
-longer21:
+longer23:
 	CMPQ        R9, $+2
-	JG          longer22
+	JG          longer24
 	VMOVSD      (DI)(R8*4), X2
 	VMOVSD      (DX)(R8*4), X3
 	VFMADD231PS Y3, Y2, Y0
-	JMP         whole20
+	JMP         whole22
 
-longer22:
+longer24:
 	CMPQ        R9, $+3
-	JG          longer23
+	JG          longer25
 	VMOVSD      (DI)(R8*4), X2
 	VPINSRD     $0x02, 8(DI)(R8*4), X2, X2
 	VMOVSD      (DX)(R8*4), X3
 	VPINSRD     $0x02, 8(DX)(R8*4), X3, X3
 	VFMADD231PS Y3, Y2, Y0
-	JMP         whole20
+	JMP         whole22
 
-longer23:
+longer25:
 	CMPQ        R9, $+4
-	JG          longer24
+	JG          longer26
 	VMOVUPS     (DI)(R8*4), X2
 	VMOVUPS     (DX)(R8*4), X3
 	VFMADD231PS Y3, Y2, Y0
-	JMP         whole20
+	JMP         whole22
 
-longer24:
+longer26:
 	CMPQ        R9, $+5
-	JG          longer25
+	JG          longer27
 	VMOVUPS     (DI)(R8*4), X2
 	VMOVSS      16(DI)(R8*4), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
@@ -16857,11 +17455,11 @@ longer24:
 	VMOVSS      16(DX)(R8*4), X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PS Y3, Y2, Y0
-	JMP         whole20
+	JMP         whole22
 
-longer25:
+longer27:
 	CMPQ        R9, $+6
-	JG          longer26
+	JG          longer28
 	VMOVUPS     (DI)(R8*4), X2
 	VMOVSD      16(DI)(R8*4), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
@@ -16869,9 +17467,9 @@ longer25:
 	VMOVSD      16(DX)(R8*4), X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PS Y3, Y2, Y0
-	JMP         whole20
+	JMP         whole22
 
-longer26:
+longer28:
 	VMOVUPS     (DI)(R8*4), X2
 	VMOVSD      16(DI)(R8*4), X3
 	VPINSRD     $0x02, 24(DI)(R8*4), X3, X3
@@ -16882,7 +17480,7 @@ longer26:
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PS Y3, Y2, Y0
 
-whole20:
+whole22:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -16896,9 +17494,9 @@ whole20:
 	VMOVSS     X0, (SI)(R8*4)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop15
+	JL         loop16
 
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -16951,9 +17549,9 @@ loop2:
 	MOVQ         $+0, R12
 	MOVQ         R10, R13
 	CMPQ         R13, $+8
-	JL           done3
+	JL           done4
 
-loop4:
+loop5:
 	VMOVUPS     (R9)(R12*4), Y8
 	VMOVUPS     (R11)(R12*4), Y9
 	VMOVUPS     (DX)(R12*4), Y10
@@ -16972,13 +17570,13 @@ loop4:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop4
+	JGE         loop5
 
-done3:
+done4:
 	CMPQ        R13, $+0
-	JE          whole5
+	JE          whole6
 	CMPQ        R13, $+1
-	JG          longer6
+	JG          longer7
 	VMOVSS      (R9)(R12*4), X8
 	VMOVSS      (R11)(R12*4), X9
 	VMOVSS      (DX)(R12*4), X10
@@ -16994,11 +17592,11 @@ done3:
 	VFMADD231PS Y10, Y3, Y8
 	VFMADD231PS Y10, Y9, Y7
 	VPEXTRD     $0x00, X8, (R9)(R12*4)
-	JMP         whole5
+	JMP         whole6
 
-longer6:
+longer7:
 	CMPQ        R13, $+2
-	JG          longer7
+	JG          longer8
 	VMOVSD      (R9)(R12*4), X8
 	VMOVSD      (R11)(R12*4), X9
 	VMOVSD      (DX)(R12*4), X10
@@ -17014,11 +17612,11 @@ longer6:
 	VFMADD231PS Y10, Y3, Y8
 	VFMADD231PS Y10, Y9, Y7
 	VMOVSD      X8, (R9)(R12*4)
-	JMP         whole5
+	JMP         whole6
 
-longer7:
+longer8:
 	CMPQ        R13, $+3
-	JG          longer8
+	JG          longer9
 	VMOVSD      (R9)(R12*4), X8
 	VPINSRD     $0x02, 8(R9)(R12*4), X8, X8
 	VMOVSD      (R11)(R12*4), X9
@@ -17041,11 +17639,11 @@ longer7:
 	VFMADD231PS Y10, Y9, Y7
 	VMOVSD      X8, (R9)(R12*4)
 	VPEXTRD     $0x02, X8, 8(R9)(R12*4)
-	JMP         whole5
+	JMP         whole6
 
-longer8:
+longer9:
 	CMPQ        R13, $+4
-	JG          longer9
+	JG          longer10
 	VMOVUPS     (R9)(R12*4), X8
 	VMOVUPS     (R11)(R12*4), X9
 	VMOVUPS     (DX)(R12*4), X10
@@ -17061,11 +17659,11 @@ longer8:
 	VFMADD231PS Y10, Y3, Y8
 	VFMADD231PS Y10, Y9, Y7
 	VMOVUPS     X8, (R9)(R12*4)
-	JMP         whole5
+	JMP         whole6
 
-longer9:
+longer10:
 	CMPQ         R13, $+5
-	JG           longer10
+	JG           longer11
 	VMOVUPS      (R9)(R12*4), X8
 	VMOVSS       16(R9)(R12*4), X9
 	VINSERTF128  $0x01, X9, Y8, Y8
@@ -17095,11 +17693,11 @@ longer9:
 	VMOVUPS      X8, (R9)(R12*4)
 	VEXTRACTF128 $0x01, Y8, X10
 	VPEXTRD      $0x00, X10, 16(R9)(R12*4)
-	JMP          whole5
+	JMP          whole6
 
-longer10:
+longer11:
 	CMPQ         R13, $+6
-	JG           longer11
+	JG           longer12
 	VMOVUPS      (R9)(R12*4), X8
 	VMOVSD       16(R9)(R12*4), X9
 	VINSERTF128  $0x01, X9, Y8, Y8
@@ -17129,9 +17727,9 @@ longer10:
 	VMOVUPS      X8, (R9)(R12*4)
 	VEXTRACTF128 $0x01, Y8, X10
 	VMOVSD       X10, 16(R9)(R12*4)
-	JMP          whole5
+	JMP          whole6
 
-longer11:
+longer12:
 	VMOVUPS      (R9)(R12*4), X8
 	VMOVSD       16(R9)(R12*4), X9
 	VPINSRD      $0x02, 24(R9)(R12*4), X9, X9
@@ -17169,7 +17767,7 @@ longer11:
 	VMOVSD       X10, 16(R9)(R12*4)
 	VPEXTRD      $0x02, X10, 24(R9)(R12*4)
 
-whole5:
+whole6:
 	MOVQ       dots_base+48(FP), R9
 	MOVQ       AX, R10
 	MOVLQSX    (R10), R11
@@ -17220,9 +17818,9 @@ done1:
 	MOVQ rows_base+120(FP), DX
 	ADDQ DX, CX
 	CMPQ AX, CX
-	JGE  done12
+	JGE  done13
 
-loop13:
+loop14:
 	VXORPS       X1, X1, X1
 	MOVQ         data_base+96(FP), DX
 	MOVQ         stride+144(FP), SI
@@ -17239,9 +17837,9 @@ loop13:
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+8
-	JL           done14
+	JL           done16
 
-loop15:
+loop17:
 	VMOVUPS     (SI)(R9*4), Y2
 	VMOVUPS     (R8)(R9*4), Y3
 	VMOVUPS     (DX)(R9*4), Y4
@@ -17251,35 +17849,35 @@ loop15:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop15
+	JGE         loop17
 
-done14:
+done16:
 	CMPQ        R10, $+0
-	JE          whole16
+	JE          whole18
 	CMPQ        R10, $+1
-	JG          longer17
+	JG          longer19
 	VMOVSS      (SI)(R9*4), X2
 	VMOVSS      (R8)(R9*4), X3
 	VMOVSS      (DX)(R9*4), X4
 	VFMADD231PS Y4, Y0, Y2
 	VFMADD231PS Y4, Y3, Y1
 	VPEXTRD     $0x00, X2, (SI)(R9*4)
-	JMP         whole16
+	JMP         whole18
 
-longer17:
+longer19:
 	CMPQ        R10, $+2
-	JG          longer18
+	JG          longer20
 	VMOVSD      (SI)(R9*4), X2
 	VMOVSD      (R8)(R9*4), X3
 	VMOVSD      (DX)(R9*4), X4
 	VFMADD231PS Y4, Y0, Y2
 	VFMADD231PS Y4, Y3, Y1
 	VMOVSD      X2, (SI)(R9*4)
-	JMP         whole16
+	JMP         whole18
 
-longer18:
+longer20:
 	CMPQ        R10, $+3
-	JG          longer19
+	JG          longer21
 	VMOVSD      (SI)(R9*4), X2
 	VPINSRD     $0x02, 8(SI)(R9*4), X2, X2
 	VMOVSD      (R8)(R9*4), X3
@@ -17290,22 +17888,22 @@ longer18:
 	VFMADD231PS Y4, Y3, Y1
 	VMOVSD      X2, (SI)(R9*4)
 	VPEXTRD     $0x02, X2, 8(SI)(R9*4)
-	JMP         whole16
+	JMP         whole18
 
-longer19:
+longer21:
 	CMPQ        R10, $+4
-	JG          longer20
+	JG          longer22
 	VMOVUPS     (SI)(R9*4), X2
 	VMOVUPS     (R8)(R9*4), X3
 	VMOVUPS     (DX)(R9*4), X4
 	VFMADD231PS Y4, Y0, Y2
 	VFMADD231PS Y4, Y3, Y1
 	VMOVUPS     X2, (SI)(R9*4)
-	JMP         whole16
+	JMP         whole18
 
-longer20:
+longer22:
 	CMPQ         R10, $+5
-	JG           longer21
+	JG           longer23
 	VMOVUPS      (SI)(R9*4), X2
 	VMOVSS       16(SI)(R9*4), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
@@ -17320,11 +17918,11 @@ longer20:
 	VMOVUPS      X2, (SI)(R9*4)
 	VEXTRACTF128 $0x01, Y2, X4
 	VPEXTRD      $0x00, X4, 16(SI)(R9*4)
-	JMP          whole16
+	JMP          whole18
 
-longer21:
+longer23:
 	CMPQ         R10, $+6
-	JG           longer22
+	JG           longer24
 	VMOVUPS      (SI)(R9*4), X2
 	VMOVSD       16(SI)(R9*4), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
@@ -17339,9 +17937,9 @@ longer21:
 	VMOVUPS      X2, (SI)(R9*4)
 	VEXTRACTF128 $0x01, Y2, X4
 	VMOVSD       X4, 16(SI)(R9*4)
-	JMP          whole16
+	JMP          whole18
 
-longer22:
+longer24:
 	VMOVUPS      (SI)(R9*4), X2
 	VMOVSD       16(SI)(R9*4), X3
 	VPINSRD      $0x02, 24(SI)(R9*4), X3, X3
@@ -17361,7 +17959,7 @@ longer22:
 	VMOVSD       X4, 16(SI)(R9*4)
 	VPEXTRD      $0x02, X4, 24(SI)(R9*4)
 
-whole16:
+whole18:
 	MOVQ       dots_base+48(FP), SI
 	MOVQ       AX, DI
 	MOVLQSX    (DI), R8
@@ -17374,28 +17972,34 @@ whole16:
 	VMOVSS     X1, (SI)(R8*4)
 	ADDQ       $+4, AX
 	CMPQ       AX, CX
-	JL         loop13
+	JL         loop14
 
-done12:
+done13:
 	VZEROUPPER
 	RET
 
-// func combineAVX2(dst []float64, weights []float64, a []float64, stride int)
+// func combineAllAVX2(steps []struct{})
 // Requires: AVX, FMA3
-TEXT ·combineAVX2(SB), NOSPLIT, $0-80
-	MOVQ dst_base+0(FP), AX
-	MOVQ a_base+48(FP), BX
-	MOVQ stride+72(FP), CX
-	SHLQ $0x03, CX
-	MOVQ weights_len+32(FP), DX
-	SHLQ $0x03, DX
-	MOVQ weights_base+24(FP), SI
-	ADDQ SI, DX
-	MOVQ dst_len+8(FP), SI
-	CMPQ SI, $+32
-	JL   done1
+TEXT ·combineAllAVX2(SB), NOSPLIT, $0-24
+	MOVQ steps_base+0(FP), AX
+	MOVQ steps_len+8(FP), BX
 
-loop2:
+loop1:
+	MOVQ 24(AX), CX
+	MOVQ 32(AX), DX
+	SHLQ $0x03, DX
+	ADDQ CX, DX
+	MOVQ (AX), SI
+	MOVQ 8(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 72(AX), R9
+	SHLQ $0x03, R9
+	CMPQ DI, $+16
+	JL   smaller2
+	CMPQ DI, $+32
+	JL   done3
+
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -17404,23 +18008,371 @@ loop2:
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop5:
+	VBROADCASTSD (R10), Y8
+	VFMADD231PD  (R11), Y8, Y0
+	VFMADD231PD  32(R11), Y8, Y1
+	VFMADD231PD  64(R11), Y8, Y2
+	VFMADD231PD  96(R11), Y8, Y3
+	VFMADD231PD  128(R11), Y8, Y4
+	VFMADD231PD  160(R11), Y8, Y5
+	VFMADD231PD  192(R11), Y8, Y6
+	VFMADD231PD  224(R11), Y8, Y7
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop5
+	VMOVUPD      Y0, (SI)
+	VMOVUPD      Y1, 32(SI)
+	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
+	VMOVUPD      Y4, 128(SI)
+	VMOVUPD      Y5, 160(SI)
+	VMOVUPD      Y6, 192(SI)
+	VMOVUPD      Y7, 224(SI)
+	ADDQ         $+256, SI
+	ADDQ         $+256, R8
+	SUBQ         $+32, DI
+	CMPQ         DI, $+32
+	JGE          loop4
+
+done3:
+	CMPQ DI, $+28
+	JL   done6
+
+loop7:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop8:
+	VBROADCASTSD (R10), Y7
+	VFMADD231PD  (R11), Y7, Y0
+	VFMADD231PD  32(R11), Y7, Y1
+	VFMADD231PD  64(R11), Y7, Y2
+	VFMADD231PD  96(R11), Y7, Y3
+	VFMADD231PD  128(R11), Y7, Y4
+	VFMADD231PD  160(R11), Y7, Y5
+	VFMADD231PD  192(R11), Y7, Y6
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop8
+	VMOVUPD      Y0, (SI)
+	VMOVUPD      Y1, 32(SI)
+	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
+	VMOVUPD      Y4, 128(SI)
+	VMOVUPD      Y5, 160(SI)
+	VMOVUPD      Y6, 192(SI)
+	ADDQ         $+224, SI
+	ADDQ         $+224, R8
+	SUBQ         $+28, DI
+	CMPQ         DI, $+28
+	JGE          loop7
+
+done6:
+	CMPQ DI, $+24
+	JL   done9
+
+loop10:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop11:
+	VBROADCASTSD (R10), Y6
+	VFMADD231PD  (R11), Y6, Y0
+	VFMADD231PD  32(R11), Y6, Y1
+	VFMADD231PD  64(R11), Y6, Y2
+	VFMADD231PD  96(R11), Y6, Y3
+	VFMADD231PD  128(R11), Y6, Y4
+	VFMADD231PD  160(R11), Y6, Y5
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop11
+	VMOVUPD      Y0, (SI)
+	VMOVUPD      Y1, 32(SI)
+	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
+	VMOVUPD      Y4, 128(SI)
+	VMOVUPD      Y5, 160(SI)
+	ADDQ         $+192, SI
+	ADDQ         $+192, R8
+	SUBQ         $+24, DI
+	CMPQ         DI, $+24
+	JGE          loop10
+
+done9:
+	CMPQ DI, $+20
+	JL   done12
+
+loop13:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop14:
+	VBROADCASTSD (R10), Y5
+	VFMADD231PD  (R11), Y5, Y0
+	VFMADD231PD  32(R11), Y5, Y1
+	VFMADD231PD  64(R11), Y5, Y2
+	VFMADD231PD  96(R11), Y5, Y3
+	VFMADD231PD  128(R11), Y5, Y4
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop14
+	VMOVUPD      Y0, (SI)
+	VMOVUPD      Y1, 32(SI)
+	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
+	VMOVUPD      Y4, 128(SI)
+	ADDQ         $+160, SI
+	ADDQ         $+160, R8
+	SUBQ         $+20, DI
+	CMPQ         DI, $+20
+	JGE          loop13
+
+done12:
+	CMPQ DI, $+16
+	JL   done15
+
+loop16:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop17:
+	VBROADCASTSD (R10), Y4
+	VFMADD231PD  (R11), Y4, Y0
+	VFMADD231PD  32(R11), Y4, Y1
+	VFMADD231PD  64(R11), Y4, Y2
+	VFMADD231PD  96(R11), Y4, Y3
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop17
+	VMOVUPD      Y0, (SI)
+	VMOVUPD      Y1, 32(SI)
+	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
+	ADDQ         $+128, SI
+	ADDQ         $+128, R8
+	SUBQ         $+16, DI
+	CMPQ         DI, $+16
+	JGE          loop16
+
+done15:
+smaller2:
+	CMPQ DI, $+12
+	JL   done18
+
+loop19:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop20:
+	VBROADCASTSD (R10), Y3
+	VFMADD231PD  (R11), Y3, Y0
+	VFMADD231PD  32(R11), Y3, Y1
+	VFMADD231PD  64(R11), Y3, Y2
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop20
+	VMOVUPD      Y0, (SI)
+	VMOVUPD      Y1, 32(SI)
+	VMOVUPD      Y2, 64(SI)
+	ADDQ         $+96, SI
+	ADDQ         $+96, R8
+	SUBQ         $+12, DI
+	CMPQ         DI, $+12
+	JGE          loop19
+
+done18:
+	CMPQ DI, $+8
+	JL   done21
+
+loop22:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop23:
+	VBROADCASTSD (R10), Y2
+	VFMADD231PD  (R11), Y2, Y0
+	VFMADD231PD  32(R11), Y2, Y1
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop23
+	VMOVUPD      Y0, (SI)
+	VMOVUPD      Y1, 32(SI)
+	ADDQ         $+64, SI
+	ADDQ         $+64, R8
+	SUBQ         $+8, DI
+	CMPQ         DI, $+8
+	JGE          loop22
+
+done21:
+	CMPQ DI, $+4
+	JL   done24
+
+loop25:
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop26:
+	VBROADCASTSD (R10), Y1
+	VFMADD231PD  (R11), Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop26
+	VMOVUPD      Y0, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	SUBQ         $+4, DI
+	CMPQ         DI, $+4
+	JGE          loop25
+
+done24:
+	CMPQ   DI, $+0
+	JE     whole27
+	CMPQ   DI, $+1
+	JG     longer28
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop29:
+	VBROADCASTSD (R10), Y1
+	VMOVSD       (R11), X2
+	VFMADD231PD  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop29
+	VMOVSD       X0, (SI)
+	JMP          whole27
+
+longer28:
+	CMPQ   DI, $+2
+	JG     longer30
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop31:
+	VBROADCASTSD (R10), Y1
+	VMOVUPS      (R11), X2
+	VFMADD231PD  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop31
+	VMOVUPS      X0, (SI)
+	JMP          whole27
+
+longer30:
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop32:
+	VBROADCASTSD (R10), Y1
+	VMOVUPS      (R11), X2
+	VMOVSD       16(R11), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VFMADD231PD  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+8, R10
+	CMPQ         R10, DX
+	JL           loop32
+	VMOVUPS      X0, (SI)
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X1, 16(SI)
+
+whole27:
+	ADDQ $+80, AX
+	SUBQ $+1, BX
+	CMPQ BX, $+0
+	JG   loop1
+	VZEROUPPER
+	RET
+
+// func combineAVX2(dst []float64, weights []float64, a []float64, stride int)
+// Requires: AVX, FMA3
+TEXT ·combineAVX2(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ dst_len+8(FP), BX
+	MOVQ weights_base+24(FP), CX
+	MOVQ weights_len+32(FP), DX
+	SHLQ $0x03, DX
+	MOVQ weights_base+24(FP), SI
+	ADDQ SI, DX
+	MOVQ a_base+48(FP), SI
+	MOVQ stride+72(FP), DI
+	SHLQ $0x03, DI
+	CMPQ BX, $+16
+	JL   smaller1
+	CMPQ BX, $+32
+	JL   done2
 
 loop3:
-	VBROADCASTSD (DI), Y8
-	VFMADD231PD  (R8), Y8, Y0
-	VFMADD231PD  32(R8), Y8, Y1
-	VFMADD231PD  64(R8), Y8, Y2
-	VFMADD231PD  96(R8), Y8, Y3
-	VFMADD231PD  128(R8), Y8, Y4
-	VFMADD231PD  160(R8), Y8, Y5
-	VFMADD231PD  192(R8), Y8, Y6
-	VFMADD231PD  224(R8), Y8, Y7
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop3
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   CX, R8
+	MOVQ   SI, R9
+
+loop4:
+	VBROADCASTSD (R8), Y8
+	VFMADD231PD  (R9), Y8, Y0
+	VFMADD231PD  32(R9), Y8, Y1
+	VFMADD231PD  64(R9), Y8, Y2
+	VFMADD231PD  96(R9), Y8, Y3
+	VFMADD231PD  128(R9), Y8, Y4
+	VFMADD231PD  160(R9), Y8, Y5
+	VFMADD231PD  192(R9), Y8, Y6
+	VFMADD231PD  224(R9), Y8, Y7
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop4
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	VMOVUPD      Y2, 64(AX)
@@ -17430,179 +18382,294 @@ loop3:
 	VMOVUPD      Y6, 192(AX)
 	VMOVUPD      Y7, 224(AX)
 	ADDQ         $+256, AX
-	ADDQ         $+256, BX
-	SUBQ         $+32, SI
-	CMPQ         SI, $+32
-	JGE          loop2
+	ADDQ         $+256, SI
+	SUBQ         $+32, BX
+	CMPQ         BX, $+32
+	JGE          loop3
 
-done1:
-	CMPQ SI, $+16
-	JL   done4
+done2:
+	CMPQ BX, $+28
+	JL   done5
 
-loop5:
+loop6:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop6:
-	VBROADCASTSD (DI), Y4
-	VFMADD231PD  (R8), Y4, Y0
-	VFMADD231PD  32(R8), Y4, Y1
-	VFMADD231PD  64(R8), Y4, Y2
-	VFMADD231PD  96(R8), Y4, Y3
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop6
+loop7:
+	VBROADCASTSD (R8), Y7
+	VFMADD231PD  (R9), Y7, Y0
+	VFMADD231PD  32(R9), Y7, Y1
+	VFMADD231PD  64(R9), Y7, Y2
+	VFMADD231PD  96(R9), Y7, Y3
+	VFMADD231PD  128(R9), Y7, Y4
+	VFMADD231PD  160(R9), Y7, Y5
+	VFMADD231PD  192(R9), Y7, Y6
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop7
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	ADDQ         $+224, AX
+	ADDQ         $+224, SI
+	SUBQ         $+28, BX
+	CMPQ         BX, $+28
+	JGE          loop6
+
+done5:
+	CMPQ BX, $+24
+	JL   done8
+
+loop9:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   CX, R8
+	MOVQ   SI, R9
+
+loop10:
+	VBROADCASTSD (R8), Y6
+	VFMADD231PD  (R9), Y6, Y0
+	VFMADD231PD  32(R9), Y6, Y1
+	VFMADD231PD  64(R9), Y6, Y2
+	VFMADD231PD  96(R9), Y6, Y3
+	VFMADD231PD  128(R9), Y6, Y4
+	VFMADD231PD  160(R9), Y6, Y5
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop10
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	ADDQ         $+192, AX
+	ADDQ         $+192, SI
+	SUBQ         $+24, BX
+	CMPQ         BX, $+24
+	JGE          loop9
+
+done8:
+	CMPQ BX, $+20
+	JL   done11
+
+loop12:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   CX, R8
+	MOVQ   SI, R9
+
+loop13:
+	VBROADCASTSD (R8), Y5
+	VFMADD231PD  (R9), Y5, Y0
+	VFMADD231PD  32(R9), Y5, Y1
+	VFMADD231PD  64(R9), Y5, Y2
+	VFMADD231PD  96(R9), Y5, Y3
+	VFMADD231PD  128(R9), Y5, Y4
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop13
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	ADDQ         $+160, AX
+	ADDQ         $+160, SI
+	SUBQ         $+20, BX
+	CMPQ         BX, $+20
+	JGE          loop12
+
+done11:
+	CMPQ BX, $+16
+	JL   done14
+
+loop15:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   CX, R8
+	MOVQ   SI, R9
+
+loop16:
+	VBROADCASTSD (R8), Y4
+	VFMADD231PD  (R9), Y4, Y0
+	VFMADD231PD  32(R9), Y4, Y1
+	VFMADD231PD  64(R9), Y4, Y2
+	VFMADD231PD  96(R9), Y4, Y3
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop16
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	VMOVUPD      Y2, 64(AX)
 	VMOVUPD      Y3, 96(AX)
 	ADDQ         $+128, AX
-	ADDQ         $+128, BX
-	SUBQ         $+16, SI
-	CMPQ         SI, $+16
-	JGE          loop5
+	ADDQ         $+128, SI
+	SUBQ         $+16, BX
+	CMPQ         BX, $+16
+	JGE          loop15
 
-done4:
-	CMPQ SI, $+12
-	JL   done7
+done14:
+smaller1:
+	CMPQ BX, $+12
+	JL   done17
 
-loop8:
+loop18:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop9:
-	VBROADCASTSD (DI), Y3
-	VFMADD231PD  (R8), Y3, Y0
-	VFMADD231PD  32(R8), Y3, Y1
-	VFMADD231PD  64(R8), Y3, Y2
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop9
+loop19:
+	VBROADCASTSD (R8), Y3
+	VFMADD231PD  (R9), Y3, Y0
+	VFMADD231PD  32(R9), Y3, Y1
+	VFMADD231PD  64(R9), Y3, Y2
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop19
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	VMOVUPD      Y2, 64(AX)
 	ADDQ         $+96, AX
-	ADDQ         $+96, BX
-	SUBQ         $+12, SI
-	CMPQ         SI, $+12
-	JGE          loop8
+	ADDQ         $+96, SI
+	SUBQ         $+12, BX
+	CMPQ         BX, $+12
+	JGE          loop18
 
-done7:
-	CMPQ SI, $+8
-	JL   done10
+done17:
+	CMPQ BX, $+8
+	JL   done20
 
-loop11:
+loop21:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop12:
-	VBROADCASTSD (DI), Y2
-	VFMADD231PD  (R8), Y2, Y0
-	VFMADD231PD  32(R8), Y2, Y1
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop12
+loop22:
+	VBROADCASTSD (R8), Y2
+	VFMADD231PD  (R9), Y2, Y0
+	VFMADD231PD  32(R9), Y2, Y1
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop22
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	ADDQ         $+64, AX
-	ADDQ         $+64, BX
-	SUBQ         $+8, SI
-	CMPQ         SI, $+8
-	JGE          loop11
+	ADDQ         $+64, SI
+	SUBQ         $+8, BX
+	CMPQ         BX, $+8
+	JGE          loop21
 
-done10:
-	CMPQ SI, $+4
-	JL   done13
+done20:
+	CMPQ BX, $+4
+	JL   done23
 
-loop14:
+loop24:
 	VXORPS X0, X0, X0
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop15:
-	VBROADCASTSD (DI), Y1
-	VFMADD231PD  (R8), Y1, Y0
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop15
+loop25:
+	VBROADCASTSD (R8), Y1
+	VFMADD231PD  (R9), Y1, Y0
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop25
 	VMOVUPD      Y0, (AX)
 	ADDQ         $+32, AX
-	ADDQ         $+32, BX
-	SUBQ         $+4, SI
-	CMPQ         SI, $+4
-	JGE          loop14
+	ADDQ         $+32, SI
+	SUBQ         $+4, BX
+	CMPQ         BX, $+4
+	JGE          loop24
 
-done13:
-	CMPQ   SI, $+0
-	JE     whole16
-	CMPQ   SI, $+1
-	JG     longer17
+done23:
+	CMPQ   BX, $+0
+	JE     whole26
+	CMPQ   BX, $+1
+	JG     longer27
 	VXORPS X0, X0, X0
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop18:
-	VBROADCASTSD (DI), Y1
-	VMOVSD       (R8), X2
+loop28:
+	VBROADCASTSD (R8), Y1
+	VMOVSD       (R9), X2
 	VFMADD231PD  Y2, Y1, Y0
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop18
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop28
 	VMOVSD       X0, (AX)
-	JMP          whole16
+	JMP          whole26
 
-longer17:
-	CMPQ   SI, $+2
-	JG     longer19
+longer27:
+	CMPQ   BX, $+2
+	JG     longer29
 	VXORPS X0, X0, X0
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop20:
-	VBROADCASTSD (DI), Y1
-	VMOVUPS      (R8), X2
+loop30:
+	VBROADCASTSD (R8), Y1
+	VMOVUPS      (R9), X2
 	VFMADD231PD  Y2, Y1, Y0
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop20
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop30
 	VMOVUPS      X0, (AX)
-	JMP          whole16
+	JMP          whole26
 
-longer19:
+longer29:
 	VXORPS X0, X0, X0
-	MOVQ   weights_base+24(FP), DI
-	MOVQ   BX, R8
+	MOVQ   CX, R8
+	MOVQ   SI, R9
 
-loop21:
-	VBROADCASTSD (DI), Y1
-	VMOVUPS      (R8), X2
-	VMOVSD       16(R8), X3
+loop31:
+	VBROADCASTSD (R8), Y1
+	VMOVUPS      (R9), X2
+	VMOVSD       16(R9), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	ADDQ         CX, R8
-	ADDQ         $+8, DI
-	CMPQ         DI, DX
-	JL           loop21
+	ADDQ         DI, R9
+	ADDQ         $+8, R8
+	CMPQ         R8, DX
+	JL           loop31
 	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X1, 16(AX)
 
-whole16:
+whole26:
 	VZEROUPPER
 	RET
 
@@ -17623,9 +18690,9 @@ loop1:
 	MOVQ         $+0, R8
 	MOVQ         DX, R9
 	CMPQ         R9, $+4
-	JL           done2
+	JL           done3
 
-loop3:
+loop4:
 	VMULPD  (CX)(R8*8), Y1, Y2
 	VCMPPD  $0x1d, Y0, Y2, Y3
 	VANDPS  Y3, Y2, Y2
@@ -17633,31 +18700,31 @@ loop3:
 	ADDQ    $+4, R8
 	SUBQ    $+4, R9
 	CMPQ    R9, $+4
-	JGE     loop3
+	JGE     loop4
 
-done2:
+done3:
 	CMPQ   R9, $+0
-	JE     whole4
+	JE     whole5
 	CMPQ   R9, $+1
-	JG     longer5
+	JG     longer6
 	VMOVSD (CX)(R8*8), X2
 	VMULPD Y2, Y1, Y3
 	VCMPPD $0x1d, Y0, Y3, Y4
 	VANDPS Y4, Y3, Y3
 	VMOVSD X3, (AX)(R8*8)
-	JMP    whole4
+	JMP    whole5
 
-longer5:
+longer6:
 	CMPQ    R9, $+2
-	JG      longer6
+	JG      longer7
 	VMOVUPS (CX)(R8*8), X2
 	VMULPD  Y2, Y1, Y3
 	VCMPPD  $0x1d, Y0, Y3, Y4
 	VANDPS  Y4, Y3, Y3
 	VMOVUPS X3, (AX)(R8*8)
-	JMP     whole4
+	JMP     whole5
 
-longer6:
+longer7:
 	VMOVUPS      (CX)(R8*8), X2
 	VMOVSD       16(CX)(R8*8), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
@@ -17668,7 +18735,7 @@ longer6:
 	VEXTRACTF128 $0x01, Y3, X5
 	VMOVSD       X5, 16(AX)(R8*8)
 
-whole4:
+whole5:
 	ADDQ $+8, BX
 	ADDQ SI, AX
 	SUBQ $+1, DI
@@ -17700,9 +18767,9 @@ loop1:
 	MOVQ BX, R9
 	MOVQ CX, R10
 	CMPQ R10, $+256
-	JL   done2
+	JL   done3
 
-loop3:
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -17714,7 +18781,7 @@ loop3:
 	MOVQ   R8, R11
 	MOVQ   R9, R12
 
-loop4:
+loop5:
 	VMOVUPD     (R11), Y8
 	VFMADD231PD (R12), Y8, Y0
 	VMOVUPD     32(R11), Y8
@@ -17734,7 +18801,7 @@ loop4:
 	ADDQ        SI, R12
 	ADDQ        CX, R11
 	CMPQ        R11, DI
-	JL          loop4
+	JL          loop5
 	VMOVUPD     Y0, (AX)
 	VMOVUPD     Y1, 32(AX)
 	VMOVUPD     Y2, 64(AX)
@@ -17748,13 +18815,13 @@ loop4:
 	ADDQ        $+256, R9
 	SUBQ        $+256, R10
 	CMPQ        R10, $+256
-	JGE         loop3
+	JGE         loop4
 
-done2:
+done3:
 	CMPQ R10, $+128
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -17762,7 +18829,7 @@ loop6:
 	MOVQ   R8, R11
 	MOVQ   R9, R12
 
-loop7:
+loop8:
 	VMOVUPD     (R11), Y4
 	VFMADD231PD (R12), Y4, Y0
 	VMOVUPD     32(R11), Y4
@@ -17774,7 +18841,7 @@ loop7:
 	ADDQ        SI, R12
 	ADDQ        CX, R11
 	CMPQ        R11, DI
-	JL          loop7
+	JL          loop8
 	VMOVUPD     Y0, (AX)
 	VMOVUPD     Y1, 32(AX)
 	VMOVUPD     Y2, 64(AX)
@@ -17784,19 +18851,19 @@ loop7:
 	ADDQ        $+128, R9
 	SUBQ        $+128, R10
 	CMPQ        R10, $+128
-	JGE         loop6
+	JGE         loop7
 
-done5:
+done6:
 	CMPQ R10, $+64
-	JL   done8
+	JL   done9
 
-loop9:
+loop10:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   R8, R11
 	MOVQ   R9, R12
 
-loop10:
+loop11:
 	VMOVUPD     (R11), Y2
 	VFMADD231PD (R12), Y2, Y0
 	VMOVUPD     32(R11), Y2
@@ -17804,7 +18871,7 @@ loop10:
 	ADDQ        SI, R12
 	ADDQ        CX, R11
 	CMPQ        R11, DI
-	JL          loop10
+	JL          loop11
 	VMOVUPD     Y0, (AX)
 	VMOVUPD     Y1, 32(AX)
 	ADDQ        $+64, AX
@@ -17812,33 +18879,33 @@ loop10:
 	ADDQ        $+64, R9
 	SUBQ        $+64, R10
 	CMPQ        R10, $+64
-	JGE         loop9
+	JGE         loop10
 
-done8:
+done9:
 	CMPQ R10, $+32
-	JL   done11
+	JL   done12
 
-loop12:
+loop13:
 	VXORPS X0, X0, X0
 	MOVQ   R8, R11
 	MOVQ   R9, R12
 
-loop13:
+loop14:
 	VMOVUPD     (R11), Y1
 	VFMADD231PD (R12), Y1, Y0
 	ADDQ        SI, R12
 	ADDQ        CX, R11
 	CMPQ        R11, DI
-	JL          loop13
+	JL          loop14
 	VMOVUPD     Y0, (AX)
 	ADDQ        $+32, AX
 	ADDQ        $+32, R8
 	ADDQ        $+32, R9
 	SUBQ        $+32, R10
 	CMPQ        R10, $+32
-	JGE         loop12
+	JGE         loop13
 
-done11:
+done12:
 	MOVQ resultStride+80(FP), R11
 	SHLQ $0x03, R11
 	ADDQ R11, BX
@@ -17872,9 +18939,9 @@ loop2:
 	MOVQ $+0, R9
 	MOVQ CX, R10
 	CMPQ R10, $+16
-	JL   done3
+	JL   done4
 
-loop4:
+loop5:
 	VMOVUPD (BX)(R9*8), Y1
 	VMULPD  (R8)(R9*8), Y1, Y2
 	VCMPPD  $0x1d, Y0, Y2, Y3
@@ -17898,13 +18965,13 @@ loop4:
 	ADDQ    $+16, R9
 	SUBQ    $+16, R10
 	CMPQ    R10, $+16
-	JGE     loop4
+	JGE     loop5
 
-done3:
+done4:
 	CMPQ R10, $+4
-	JL   done5
+	JL   done6
 
-loop6:
+loop7:
 	VMOVUPD (BX)(R9*8), Y1
 	VMULPD  (R8)(R9*8), Y1, Y2
 	VCMPPD  $0x1d, Y0, Y2, Y3
@@ -17913,9 +18980,9 @@ loop6:
 	ADDQ    $+4, R9
 	SUBQ    $+4, R10
 	CMPQ    R10, $+4
-	JGE     loop6
+	JGE     loop7
 
-done5:
+done6:
 	ADDQ DX, AX
 	ADDQ DX, R8
 	CMPQ R8, DI
@@ -17935,16 +19002,16 @@ TEXT ·matMulAVX2(SB), NOSPLIT, $0-136
 	MOVQ dst_base+0(FP), CX
 	MOVQ rows+72(FP), DX
 	CMPQ DX, $+6
-	JL   done1
+	JL   done2
 
-loop2:
+loop3:
 	MOVQ CX, SI
 	MOVQ b_base+48(FP), DI
 	MOVQ cols+80(FP), R8
 	CMPQ R8, $+8
-	JL   done3
+	JL   done5
 
-loop4:
+loop6:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -17969,7 +19036,7 @@ loop4:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop5:
+loop7:
 	VMOVUPD      (R11), Y12
 	VMOVUPD      32(R11), Y13
 	PREFETCHT0   128(R9)
@@ -17996,13 +19063,13 @@ loop5:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop5
+	JG           loop7
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite6
+	JE           overwrite8
 	VADDPD       (R9), Y0, Y0
 	VADDPD       32(R9), Y1, Y1
 	ADDQ         R10, R9
@@ -18023,7 +19090,7 @@ loop5:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite6:
+overwrite8:
 	VMOVUPD Y0, (R9)
 	VMOVUPD Y1, 32(R9)
 	ADDQ    R10, R9
@@ -18046,13 +19113,13 @@ overwrite6:
 	ADDQ    $+64, DI
 	SUBQ    $+8, R8
 	CMPQ    R8, $+8
-	JGE     loop4
+	JGE     loop6
 
-done3:
+done5:
 	CMPQ R8, $+4
-	JL   done7
+	JL   done9
 
-loop8:
+loop10:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -18071,7 +19138,7 @@ loop8:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop9:
+loop11:
 	VMOVUPD      (R11), Y6
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Y7
@@ -18091,13 +19158,13 @@ loop9:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop9
+	JG           loop11
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite10
+	JE           overwrite12
 	VADDPD       (R9), Y0, Y0
 	ADDQ         R10, R9
 	VADDPD       (R9), Y1, Y1
@@ -18112,7 +19179,7 @@ loop9:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite10:
+overwrite12:
 	VMOVUPD Y0, (R9)
 	ADDQ    R10, R9
 	VMOVUPD Y1, (R9)
@@ -18129,13 +19196,13 @@ overwrite10:
 	ADDQ    $+32, DI
 	SUBQ    $+4, R8
 	CMPQ    R8, $+4
-	JGE     loop8
+	JGE     loop10
 
-done7:
+done9:
 	CMPQ   R8, $+0
-	JE     whole11
+	JE     whole13
 	CMPQ   R8, $+1
-	JG     longer12
+	JG     longer14
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -18154,7 +19221,7 @@ done7:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop13:
+loop15:
 	VMOVSD       (R11), X6
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Y7
@@ -18174,13 +19241,13 @@ loop13:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop13
+	JG           loop15
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite14
+	JE           overwrite16
 	VMOVSD       (R9), X6
 	VADDPD       Y6, Y0, Y0
 	ADDQ         R10, R9
@@ -18201,7 +19268,7 @@ loop13:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite14:
+overwrite16:
 	VMOVSD X0, (R9)
 	ADDQ   R10, R9
 	VMOVSD X1, (R9)
@@ -18214,92 +19281,11 @@ overwrite14:
 	ADDQ   R10, R9
 	VMOVSD X5, (R9)
 	ADDQ   R10, R9
-	JMP    whole11
+	JMP    whole13
 
-longer12:
+longer14:
 	CMPQ   R8, $+2
-	JG     longer15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
-	VXORPS X5, X5, X5
-	MOVQ   AX, R9
-	MOVQ   AX, R10
-	ADDQ   BX, R10
-	ADDQ   BX, R10
-	ADDQ   BX, R10
-	MOVQ   DI, R11
-	MOVQ   bStride+120(FP), R12
-	SHLQ   $0x03, R12
-	MOVQ   aDepthStride+112(FP), R13
-	SHLQ   $0x03, R13
-	MOVQ   depth+88(FP), R14
-
-loop16:
-	VMOVUPS      (R11), X6
-	PREFETCHT0   128(R9)
-	VBROADCASTSD (R9), Y7
-	VFMADD231PD  Y6, Y7, Y0
-	VBROADCASTSD (R9)(BX*1), Y7
-	VFMADD231PD  Y6, Y7, Y1
-	VBROADCASTSD (R9)(BX*2), Y7
-	VFMADD231PD  Y6, Y7, Y2
-	VBROADCASTSD (R10), Y7
-	VFMADD231PD  Y6, Y7, Y3
-	VBROADCASTSD (R10)(BX*1), Y7
-	VFMADD231PD  Y6, Y7, Y4
-	VBROADCASTSD (R10)(BX*2), Y7
-	VFMADD231PD  Y6, Y7, Y5
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	ADDQ         R13, R10
-	SUBQ         $+1, R14
-	CMPQ         R14, $+0
-	JG           loop16
-	MOVQ         SI, R9
-	MOVQ         dstStride+96(FP), R10
-	SHLQ         $0x03, R10
-	MOVQ         accumulate+128(FP), R11
-	CMPQ         R11, $+0
-	JE           overwrite17
-	VMOVUPS      (R9), X6
-	VADDPD       Y6, Y0, Y0
-	ADDQ         R10, R9
-	VMOVUPS      (R9), X6
-	VADDPD       Y6, Y1, Y1
-	ADDQ         R10, R9
-	VMOVUPS      (R9), X6
-	VADDPD       Y6, Y2, Y2
-	ADDQ         R10, R9
-	VMOVUPS      (R9), X6
-	VADDPD       Y6, Y3, Y3
-	ADDQ         R10, R9
-	VMOVUPS      (R9), X6
-	VADDPD       Y6, Y4, Y4
-	ADDQ         R10, R9
-	VMOVUPS      (R9), X6
-	VADDPD       Y6, Y5, Y5
-	ADDQ         R10, R9
-	MOVQ         SI, R9
-
-overwrite17:
-	VMOVUPS X0, (R9)
-	ADDQ    R10, R9
-	VMOVUPS X1, (R9)
-	ADDQ    R10, R9
-	VMOVUPS X2, (R9)
-	ADDQ    R10, R9
-	VMOVUPS X3, (R9)
-	ADDQ    R10, R9
-	VMOVUPS X4, (R9)
-	ADDQ    R10, R9
-	VMOVUPS X5, (R9)
-	ADDQ    R10, R9
-	JMP     whole11
-
-longer15:
+	JG     longer17
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -18320,8 +19306,6 @@ longer15:
 
 loop18:
 	VMOVUPS      (R11), X6
-	VMOVSD       16(R11), X8
-	VINSERTF128  $0x01, X8, Y6, Y6
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Y7
 	VFMADD231PD  Y6, Y7, Y0
@@ -18348,6 +19332,89 @@ loop18:
 	CMPQ         R11, $+0
 	JE           overwrite19
 	VMOVUPS      (R9), X6
+	VADDPD       Y6, Y0, Y0
+	ADDQ         R10, R9
+	VMOVUPS      (R9), X6
+	VADDPD       Y6, Y1, Y1
+	ADDQ         R10, R9
+	VMOVUPS      (R9), X6
+	VADDPD       Y6, Y2, Y2
+	ADDQ         R10, R9
+	VMOVUPS      (R9), X6
+	VADDPD       Y6, Y3, Y3
+	ADDQ         R10, R9
+	VMOVUPS      (R9), X6
+	VADDPD       Y6, Y4, Y4
+	ADDQ         R10, R9
+	VMOVUPS      (R9), X6
+	VADDPD       Y6, Y5, Y5
+	ADDQ         R10, R9
+	MOVQ         SI, R9
+
+overwrite19:
+	VMOVUPS X0, (R9)
+	ADDQ    R10, R9
+	VMOVUPS X1, (R9)
+	ADDQ    R10, R9
+	VMOVUPS X2, (R9)
+	ADDQ    R10, R9
+	VMOVUPS X3, (R9)
+	ADDQ    R10, R9
+	VMOVUPS X4, (R9)
+	ADDQ    R10, R9
+	VMOVUPS X5, (R9)
+	ADDQ    R10, R9
+	JMP     whole13
+
+longer17:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   AX, R9
+	MOVQ   AX, R10
+	ADDQ   BX, R10
+	ADDQ   BX, R10
+	ADDQ   BX, R10
+	MOVQ   DI, R11
+	MOVQ   bStride+120(FP), R12
+	SHLQ   $0x03, R12
+	MOVQ   aDepthStride+112(FP), R13
+	SHLQ   $0x03, R13
+	MOVQ   depth+88(FP), R14
+
+loop20:
+	VMOVUPS      (R11), X6
+	VMOVSD       16(R11), X8
+	VINSERTF128  $0x01, X8, Y6, Y6
+	PREFETCHT0   128(R9)
+	VBROADCASTSD (R9), Y7
+	VFMADD231PD  Y6, Y7, Y0
+	VBROADCASTSD (R9)(BX*1), Y7
+	VFMADD231PD  Y6, Y7, Y1
+	VBROADCASTSD (R9)(BX*2), Y7
+	VFMADD231PD  Y6, Y7, Y2
+	VBROADCASTSD (R10), Y7
+	VFMADD231PD  Y6, Y7, Y3
+	VBROADCASTSD (R10)(BX*1), Y7
+	VFMADD231PD  Y6, Y7, Y4
+	VBROADCASTSD (R10)(BX*2), Y7
+	VFMADD231PD  Y6, Y7, Y5
+	ADDQ         R12, R11
+	ADDQ         R13, R9
+	ADDQ         R13, R10
+	SUBQ         $+1, R14
+	CMPQ         R14, $+0
+	JG           loop20
+	MOVQ         SI, R9
+	MOVQ         dstStride+96(FP), R10
+	SHLQ         $0x03, R10
+	MOVQ         accumulate+128(FP), R11
+	CMPQ         R11, $+0
+	JE           overwrite21
+	VMOVUPS      (R9), X6
 	VMOVSD       16(R9), X7
 	VINSERTF128  $0x01, X7, Y6, Y6
 	VADDPD       Y6, Y0, Y0
@@ -18379,7 +19446,7 @@ loop18:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite19:
+overwrite21:
 	VMOVUPS      X0, (R9)
 	VEXTRACTF128 $0x01, Y0, X6
 	VMOVSD       X6, 16(R9)
@@ -18405,7 +19472,7 @@ overwrite19:
 	VMOVSD       X6, 16(R9)
 	ADDQ         R10, R9
 
-whole11:
+whole13:
 	MOVQ dstStride+96(FP), SI
 	SHLQ $0x03, SI
 	ADDQ SI, CX
@@ -18422,20 +19489,20 @@ whole11:
 	ADDQ BX, AX
 	SUBQ $+6, DX
 	CMPQ DX, $+6
-	JGE  loop2
+	JGE  loop3
 
-done1:
+done2:
 	CMPQ DX, $+4
-	JL   done20
+	JL   done22
 
-loop21:
+loop23:
 	MOVQ CX, SI
 	MOVQ b_base+48(FP), DI
 	MOVQ cols+80(FP), R8
 	CMPQ R8, $+8
-	JL   done22
+	JL   done25
 
-loop23:
+loop26:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -18456,7 +19523,7 @@ loop23:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop24:
+loop27:
 	VMOVUPD      (R11), Y8
 	VMOVUPD      32(R11), Y9
 	PREFETCHT0   128(R9)
@@ -18477,13 +19544,13 @@ loop24:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop24
+	JG           loop27
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite25
+	JE           overwrite28
 	VADDPD       (R9), Y0, Y0
 	VADDPD       32(R9), Y1, Y1
 	ADDQ         R10, R9
@@ -18498,7 +19565,7 @@ loop24:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite25:
+overwrite28:
 	VMOVUPD Y0, (R9)
 	VMOVUPD Y1, 32(R9)
 	ADDQ    R10, R9
@@ -18515,13 +19582,13 @@ overwrite25:
 	ADDQ    $+64, DI
 	SUBQ    $+8, R8
 	CMPQ    R8, $+8
-	JGE     loop23
+	JGE     loop26
 
-done22:
+done25:
 	CMPQ R8, $+4
-	JL   done26
+	JL   done29
 
-loop27:
+loop30:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -18538,7 +19605,7 @@ loop27:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop28:
+loop31:
 	VMOVUPD      (R11), Y4
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Y5
@@ -18554,13 +19621,13 @@ loop28:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop28
+	JG           loop31
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite29
+	JE           overwrite32
 	VADDPD       (R9), Y0, Y0
 	ADDQ         R10, R9
 	VADDPD       (R9), Y1, Y1
@@ -18571,7 +19638,7 @@ loop28:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite29:
+overwrite32:
 	VMOVUPD Y0, (R9)
 	ADDQ    R10, R9
 	VMOVUPD Y1, (R9)
@@ -18584,79 +19651,12 @@ overwrite29:
 	ADDQ    $+32, DI
 	SUBQ    $+4, R8
 	CMPQ    R8, $+4
-	JGE     loop27
+	JGE     loop30
 
-done26:
+done29:
 	CMPQ   R8, $+0
-	JE     whole30
+	JE     whole33
 	CMPQ   R8, $+1
-	JG     longer31
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   AX, R9
-	MOVQ   AX, R10
-	ADDQ   BX, R10
-	ADDQ   BX, R10
-	ADDQ   BX, R10
-	MOVQ   DI, R11
-	MOVQ   bStride+120(FP), R12
-	SHLQ   $0x03, R12
-	MOVQ   aDepthStride+112(FP), R13
-	SHLQ   $0x03, R13
-	MOVQ   depth+88(FP), R14
-
-loop32:
-	VMOVSD       (R11), X4
-	PREFETCHT0   128(R9)
-	VBROADCASTSD (R9), Y5
-	VFMADD231PD  Y4, Y5, Y0
-	VBROADCASTSD (R9)(BX*1), Y5
-	VFMADD231PD  Y4, Y5, Y1
-	VBROADCASTSD (R9)(BX*2), Y5
-	VFMADD231PD  Y4, Y5, Y2
-	VBROADCASTSD (R10), Y5
-	VFMADD231PD  Y4, Y5, Y3
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	ADDQ         R13, R10
-	SUBQ         $+1, R14
-	CMPQ         R14, $+0
-	JG           loop32
-	MOVQ         SI, R9
-	MOVQ         dstStride+96(FP), R10
-	SHLQ         $0x03, R10
-	MOVQ         accumulate+128(FP), R11
-	CMPQ         R11, $+0
-	JE           overwrite33
-	VMOVSD       (R9), X4
-	VADDPD       Y4, Y0, Y0
-	ADDQ         R10, R9
-	VMOVSD       (R9), X4
-	VADDPD       Y4, Y1, Y1
-	ADDQ         R10, R9
-	VMOVSD       (R9), X4
-	VADDPD       Y4, Y2, Y2
-	ADDQ         R10, R9
-	VMOVSD       (R9), X4
-	VADDPD       Y4, Y3, Y3
-	ADDQ         R10, R9
-	MOVQ         SI, R9
-
-overwrite33:
-	VMOVSD X0, (R9)
-	ADDQ   R10, R9
-	VMOVSD X1, (R9)
-	ADDQ   R10, R9
-	VMOVSD X2, (R9)
-	ADDQ   R10, R9
-	VMOVSD X3, (R9)
-	ADDQ   R10, R9
-	JMP    whole30
-
-longer31:
-	CMPQ   R8, $+2
 	JG     longer34
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
@@ -18675,7 +19675,7 @@ longer31:
 	MOVQ   depth+88(FP), R14
 
 loop35:
-	VMOVUPS      (R11), X4
+	VMOVSD       (R11), X4
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Y5
 	VFMADD231PD  Y4, Y5, Y0
@@ -18697,32 +19697,34 @@ loop35:
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
 	JE           overwrite36
-	VMOVUPS      (R9), X4
+	VMOVSD       (R9), X4
 	VADDPD       Y4, Y0, Y0
 	ADDQ         R10, R9
-	VMOVUPS      (R9), X4
+	VMOVSD       (R9), X4
 	VADDPD       Y4, Y1, Y1
 	ADDQ         R10, R9
-	VMOVUPS      (R9), X4
+	VMOVSD       (R9), X4
 	VADDPD       Y4, Y2, Y2
 	ADDQ         R10, R9
-	VMOVUPS      (R9), X4
+	VMOVSD       (R9), X4
 	VADDPD       Y4, Y3, Y3
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
 overwrite36:
-	VMOVUPS X0, (R9)
-	ADDQ    R10, R9
-	VMOVUPS X1, (R9)
-	ADDQ    R10, R9
-	VMOVUPS X2, (R9)
-	ADDQ    R10, R9
-	VMOVUPS X3, (R9)
-	ADDQ    R10, R9
-	JMP     whole30
+	VMOVSD X0, (R9)
+	ADDQ   R10, R9
+	VMOVSD X1, (R9)
+	ADDQ   R10, R9
+	VMOVSD X2, (R9)
+	ADDQ   R10, R9
+	VMOVSD X3, (R9)
+	ADDQ   R10, R9
+	JMP    whole33
 
 longer34:
+	CMPQ   R8, $+2
+	JG     longer37
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -18739,7 +19741,72 @@ longer34:
 	SHLQ   $0x03, R13
 	MOVQ   depth+88(FP), R14
 
-loop37:
+loop38:
+	VMOVUPS      (R11), X4
+	PREFETCHT0   128(R9)
+	VBROADCASTSD (R9), Y5
+	VFMADD231PD  Y4, Y5, Y0
+	VBROADCASTSD (R9)(BX*1), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	VBROADCASTSD (R9)(BX*2), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VBROADCASTSD (R10), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         R12, R11
+	ADDQ         R13, R9
+	ADDQ         R13, R10
+	SUBQ         $+1, R14
+	CMPQ         R14, $+0
+	JG           loop38
+	MOVQ         SI, R9
+	MOVQ         dstStride+96(FP), R10
+	SHLQ         $0x03, R10
+	MOVQ         accumulate+128(FP), R11
+	CMPQ         R11, $+0
+	JE           overwrite39
+	VMOVUPS      (R9), X4
+	VADDPD       Y4, Y0, Y0
+	ADDQ         R10, R9
+	VMOVUPS      (R9), X4
+	VADDPD       Y4, Y1, Y1
+	ADDQ         R10, R9
+	VMOVUPS      (R9), X4
+	VADDPD       Y4, Y2, Y2
+	ADDQ         R10, R9
+	VMOVUPS      (R9), X4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         R10, R9
+	MOVQ         SI, R9
+
+overwrite39:
+	VMOVUPS X0, (R9)
+	ADDQ    R10, R9
+	VMOVUPS X1, (R9)
+	ADDQ    R10, R9
+	VMOVUPS X2, (R9)
+	ADDQ    R10, R9
+	VMOVUPS X3, (R9)
+	ADDQ    R10, R9
+	JMP     whole33
+
+longer37:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   AX, R9
+	MOVQ   AX, R10
+	ADDQ   BX, R10
+	ADDQ   BX, R10
+	ADDQ   BX, R10
+	MOVQ   DI, R11
+	MOVQ   bStride+120(FP), R12
+	SHLQ   $0x03, R12
+	MOVQ   aDepthStride+112(FP), R13
+	SHLQ   $0x03, R13
+	MOVQ   depth+88(FP), R14
+
+loop40:
 	VMOVUPS      (R11), X4
 	VMOVSD       16(R11), X6
 	VINSERTF128  $0x01, X6, Y4, Y4
@@ -18757,13 +19824,13 @@ loop37:
 	ADDQ         R13, R10
 	SUBQ         $+1, R14
 	CMPQ         R14, $+0
-	JG           loop37
+	JG           loop40
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite38
+	JE           overwrite41
 	VMOVUPS      (R9), X4
 	VMOVSD       16(R9), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -18786,7 +19853,7 @@ loop37:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite38:
+overwrite41:
 	VMOVUPS      X0, (R9)
 	VEXTRACTF128 $0x01, Y0, X4
 	VMOVSD       X4, 16(R9)
@@ -18804,7 +19871,7 @@ overwrite38:
 	VMOVSD       X4, 16(R9)
 	ADDQ         R10, R9
 
-whole30:
+whole33:
 	MOVQ dstStride+96(FP), SI
 	SHLQ $0x03, SI
 	ADDQ SI, CX
@@ -18817,20 +19884,20 @@ whole30:
 	ADDQ BX, AX
 	SUBQ $+4, DX
 	CMPQ DX, $+4
-	JGE  loop21
+	JGE  loop23
 
-done20:
+done22:
 	CMPQ DX, $+1
-	JL   done39
+	JL   done42
 
-loop40:
+loop43:
 	MOVQ CX, SI
 	MOVQ b_base+48(FP), DI
 	MOVQ cols+80(FP), R8
 	CMPQ R8, $+8
-	JL   done41
+	JL   done45
 
-loop42:
+loop46:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   AX, R9
@@ -18841,58 +19908,13 @@ loop42:
 	SHLQ   $0x03, R12
 	MOVQ   depth+88(FP), R13
 
-loop43:
+loop47:
 	VMOVUPD      (R10), Y2
 	VMOVUPD      32(R10), Y3
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Y4
 	VFMADD231PD  Y2, Y4, Y0
 	VFMADD231PD  Y3, Y4, Y1
-	ADDQ         R11, R10
-	ADDQ         R12, R9
-	SUBQ         $+1, R13
-	CMPQ         R13, $+0
-	JG           loop43
-	MOVQ         SI, R9
-	MOVQ         dstStride+96(FP), R10
-	SHLQ         $0x03, R10
-	MOVQ         accumulate+128(FP), R11
-	CMPQ         R11, $+0
-	JE           overwrite44
-	VADDPD       (R9), Y0, Y0
-	VADDPD       32(R9), Y1, Y1
-	ADDQ         R10, R9
-	MOVQ         SI, R9
-
-overwrite44:
-	VMOVUPD Y0, (R9)
-	VMOVUPD Y1, 32(R9)
-	ADDQ    R10, R9
-	ADDQ    $+64, SI
-	ADDQ    $+64, DI
-	SUBQ    $+8, R8
-	CMPQ    R8, $+8
-	JGE     loop42
-
-done41:
-	CMPQ R8, $+4
-	JL   done45
-
-loop46:
-	VXORPS X0, X0, X0
-	MOVQ   AX, R9
-	MOVQ   DI, R10
-	MOVQ   bStride+120(FP), R11
-	SHLQ   $0x03, R11
-	MOVQ   aDepthStride+112(FP), R12
-	SHLQ   $0x03, R12
-	MOVQ   depth+88(FP), R13
-
-loop47:
-	VMOVUPD      (R10), Y1
-	PREFETCHT0   128(R9)
-	VBROADCASTSD (R9), Y2
-	VFMADD231PD  Y1, Y2, Y0
 	ADDQ         R11, R10
 	ADDQ         R12, R9
 	SUBQ         $+1, R13
@@ -18905,23 +19927,25 @@ loop47:
 	CMPQ         R11, $+0
 	JE           overwrite48
 	VADDPD       (R9), Y0, Y0
+	VADDPD       32(R9), Y1, Y1
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
 overwrite48:
 	VMOVUPD Y0, (R9)
+	VMOVUPD Y1, 32(R9)
 	ADDQ    R10, R9
-	ADDQ    $+32, SI
-	ADDQ    $+32, DI
-	SUBQ    $+4, R8
-	CMPQ    R8, $+4
+	ADDQ    $+64, SI
+	ADDQ    $+64, DI
+	SUBQ    $+8, R8
+	CMPQ    R8, $+8
 	JGE     loop46
 
 done45:
-	CMPQ   R8, $+0
-	JE     whole49
-	CMPQ   R8, $+1
-	JG     longer50
+	CMPQ R8, $+4
+	JL   done49
+
+loop50:
 	VXORPS X0, X0, X0
 	MOVQ   AX, R9
 	MOVQ   DI, R10
@@ -18932,7 +19956,7 @@ done45:
 	MOVQ   depth+88(FP), R13
 
 loop51:
-	VMOVSD       (R10), X1
+	VMOVUPD      (R10), Y1
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Y2
 	VFMADD231PD  Y1, Y2, Y0
@@ -18947,19 +19971,24 @@ loop51:
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
 	JE           overwrite52
-	VMOVSD       (R9), X1
-	VADDPD       Y1, Y0, Y0
+	VADDPD       (R9), Y0, Y0
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
 overwrite52:
-	VMOVSD X0, (R9)
-	ADDQ   R10, R9
-	JMP    whole49
+	VMOVUPD Y0, (R9)
+	ADDQ    R10, R9
+	ADDQ    $+32, SI
+	ADDQ    $+32, DI
+	SUBQ    $+4, R8
+	CMPQ    R8, $+4
+	JGE     loop50
 
-longer50:
-	CMPQ   R8, $+2
-	JG     longer53
+done49:
+	CMPQ   R8, $+0
+	JE     whole53
+	CMPQ   R8, $+1
+	JG     longer54
 	VXORPS X0, X0, X0
 	MOVQ   AX, R9
 	MOVQ   DI, R10
@@ -18969,7 +19998,45 @@ longer50:
 	SHLQ   $0x03, R12
 	MOVQ   depth+88(FP), R13
 
-loop54:
+loop55:
+	VMOVSD       (R10), X1
+	PREFETCHT0   128(R9)
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y1, Y2, Y0
+	ADDQ         R11, R10
+	ADDQ         R12, R9
+	SUBQ         $+1, R13
+	CMPQ         R13, $+0
+	JG           loop55
+	MOVQ         SI, R9
+	MOVQ         dstStride+96(FP), R10
+	SHLQ         $0x03, R10
+	MOVQ         accumulate+128(FP), R11
+	CMPQ         R11, $+0
+	JE           overwrite56
+	VMOVSD       (R9), X1
+	VADDPD       Y1, Y0, Y0
+	ADDQ         R10, R9
+	MOVQ         SI, R9
+
+overwrite56:
+	VMOVSD X0, (R9)
+	ADDQ   R10, R9
+	JMP    whole53
+
+longer54:
+	CMPQ   R8, $+2
+	JG     longer57
+	VXORPS X0, X0, X0
+	MOVQ   AX, R9
+	MOVQ   DI, R10
+	MOVQ   bStride+120(FP), R11
+	SHLQ   $0x03, R11
+	MOVQ   aDepthStride+112(FP), R12
+	SHLQ   $0x03, R12
+	MOVQ   depth+88(FP), R13
+
+loop58:
 	VMOVUPS      (R10), X1
 	PREFETCHT0   128(R9)
 	VBROADCASTSD (R9), Y2
@@ -18978,24 +20045,24 @@ loop54:
 	ADDQ         R12, R9
 	SUBQ         $+1, R13
 	CMPQ         R13, $+0
-	JG           loop54
+	JG           loop58
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite55
+	JE           overwrite59
 	VMOVUPS      (R9), X1
 	VADDPD       Y1, Y0, Y0
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite55:
+overwrite59:
 	VMOVUPS X0, (R9)
 	ADDQ    R10, R9
-	JMP     whole49
+	JMP     whole53
 
-longer53:
+longer57:
 	VXORPS X0, X0, X0
 	MOVQ   AX, R9
 	MOVQ   DI, R10
@@ -19005,7 +20072,7 @@ longer53:
 	SHLQ   $0x03, R12
 	MOVQ   depth+88(FP), R13
 
-loop56:
+loop60:
 	VMOVUPS      (R10), X1
 	VMOVSD       16(R10), X3
 	VINSERTF128  $0x01, X3, Y1, Y1
@@ -19016,13 +20083,13 @@ loop56:
 	ADDQ         R12, R9
 	SUBQ         $+1, R13
 	CMPQ         R13, $+0
-	JG           loop56
+	JG           loop60
 	MOVQ         SI, R9
 	MOVQ         dstStride+96(FP), R10
 	SHLQ         $0x03, R10
 	MOVQ         accumulate+128(FP), R11
 	CMPQ         R11, $+0
-	JE           overwrite57
+	JE           overwrite61
 	VMOVUPS      (R9), X1
 	VMOVSD       16(R9), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -19030,21 +20097,21 @@ loop56:
 	ADDQ         R10, R9
 	MOVQ         SI, R9
 
-overwrite57:
+overwrite61:
 	VMOVUPS      X0, (R9)
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X1, 16(R9)
 	ADDQ         R10, R9
 
-whole49:
+whole53:
 	MOVQ dstStride+96(FP), SI
 	SHLQ $0x03, SI
 	ADDQ SI, CX
 	ADDQ BX, AX
 	SUBQ $+1, DX
 	CMPQ DX, $+1
-	JGE  loop40
+	JGE  loop43
 
-done39:
+done42:
 	VZEROUPPER
 	RET

@@ -43,6 +43,7 @@ func routinesNEON() (r routines) {
 	r.foldSingle.sum = foldSingleSumNEON
 	r.foldSingle.dot = foldSingleDotNEON
 	r.foldSingle.both = foldSingleBothNEON
+	r.combineAll = combineAllNEON
 	r.combine = combineNEON
 	r.outer = outerNEON
 	r.combineLanes = combineLanesNEON
@@ -164,6 +165,9 @@ func foldSingleDotNEON(sums, rowWeights, dots, colWeights []float32, data []floa
 
 //go:noescape
 func foldSingleBothNEON(sums, rowWeights, dots, colWeights []float32, data []float32, rows []int32, stride int)
+
+//go:noescape
+func combineAllNEON(steps []Combination)
 
 //go:noescape
 func combineNEON(dst, weights, a []float64, stride int)

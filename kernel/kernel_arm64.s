@@ -100,9 +100,9 @@ TEXT ·addNEON(SB), NOSPLIT, $0-72
 	MOVD $0, R4
 	MOVD R3, R5
 	CMP $8, R5
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R4<<3, R2, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -134,13 +134,13 @@ loop2:
 	ADD $8, R4
 	SUB $8, R5
 	CMP $8, R5
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R5
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R4<<3, R2, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -151,11 +151,11 @@ loop4:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R5
-	BEQ whole5
+	BEQ whole6
 	ADD R4<<3, R2, R16
 	WORD $0xfd400200 // ldr d0, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -164,7 +164,7 @@ done3:
 	ADD R4<<3, R0, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
 
-whole5:
+whole6:
 	RET
 
 // func mulNEON(dst, a, b []float64)
@@ -177,9 +177,9 @@ TEXT ·mulNEON(SB), NOSPLIT, $0-72
 	MOVD $0, R4
 	MOVD R3, R5
 	CMP $8, R5
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R4<<3, R2, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -211,13 +211,13 @@ loop2:
 	ADD $8, R4
 	SUB $8, R5
 	CMP $8, R5
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R5
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R4<<3, R2, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -228,11 +228,11 @@ loop4:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R5
-	BEQ whole5
+	BEQ whole6
 	ADD R4<<3, R2, R16
 	WORD $0xfd400200 // ldr d0, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -241,7 +241,7 @@ done3:
 	ADD R4<<3, R0, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
 
-whole5:
+whole6:
 	RET
 
 // func addPositiveNEON(dst, a, b []float64)
@@ -255,9 +255,9 @@ TEXT ·addPositiveNEON(SB), NOSPLIT, $0-72
 	MOVD $0, R4
 	MOVD R3, R5
 	CMP $8, R5
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R4<<3, R2, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -293,13 +293,13 @@ loop2:
 	ADD $8, R4
 	SUB $8, R5
 	CMP $8, R5
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R5
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R4<<3, R2, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -311,11 +311,11 @@ loop4:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R5
-	BEQ whole5
+	BEQ whole6
 	ADD R4<<3, R2, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -325,7 +325,7 @@ done3:
 	ADD R4<<3, R0, R16
 	WORD $0xfd000202 // str d2, [x16, #0]
 
-whole5:
+whole6:
 	RET
 
 // func mulAddNEON(dst, a, b, c []float64)
@@ -339,9 +339,9 @@ TEXT ·mulAddNEON(SB), NOSPLIT, $0-96
 	MOVD $0, R5
 	MOVD R4, R6
 	CMP $8, R6
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R5<<3, R2, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	ADD R5<<3, R3, R16
@@ -381,13 +381,13 @@ loop2:
 	ADD $8, R5
 	SUB $8, R6
 	CMP $8, R6
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R6
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R5<<3, R2, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	ADD R5<<3, R3, R16
@@ -400,11 +400,11 @@ loop4:
 	ADD $2, R5
 	SUB $2, R6
 	CMP $2, R6
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R6
-	BEQ whole5
+	BEQ whole6
 	ADD R5<<3, R2, R16
 	WORD $0xfd400200 // ldr d0, [x16, #0]
 	ADD R5<<3, R3, R16
@@ -415,7 +415,7 @@ done3:
 	ADD R5<<3, R0, R16
 	WORD $0xfd000202 // str d2, [x16, #0]
 
-whole5:
+whole6:
 	RET
 
 // func scaleNEON(dst, a []float64, factor float64)
@@ -429,9 +429,9 @@ TEXT ·scaleNEON(SB), NOSPLIT, $0-56
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $8, R4
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
@@ -455,13 +455,13 @@ loop2:
 	ADD $8, R3
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R4
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
@@ -470,18 +470,18 @@ loop4:
 	ADD $2, R3
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R4
-	BEQ whole5
+	BEQ whole6
 	ADD R3<<3, R1, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	ADD R3<<3, R0, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
 
-whole5:
+whole6:
 	RET
 
 // func addScaledNEON(dst, a, b []float64, factor float64)
@@ -496,9 +496,9 @@ TEXT ·addScaledNEON(SB), NOSPLIT, $0-80
 	MOVD $0, R4
 	MOVD R3, R5
 	CMP $8, R5
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R4<<3, R2, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -530,13 +530,13 @@ loop2:
 	ADD $8, R4
 	SUB $8, R5
 	CMP $8, R5
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R5
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R4<<3, R2, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -547,11 +547,11 @@ loop4:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R5
-	BEQ whole5
+	BEQ whole6
 	ADD R4<<3, R2, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	ADD R4<<3, R1, R16
@@ -560,7 +560,7 @@ done3:
 	ADD R4<<3, R0, R16
 	WORD $0xfd000202 // str d2, [x16, #0]
 
-whole5:
+whole6:
 	RET
 
 // func narrowNEON(dst []float32, a []float64)
@@ -572,9 +572,9 @@ TEXT ·narrowNEON(SB), NOSPLIT, $0-48
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $8, R4
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
@@ -598,13 +598,13 @@ loop2:
 	ADD $8, R3
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R4
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
@@ -613,18 +613,18 @@ loop4:
 	ADD $2, R3
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R4
-	BEQ whole5
+	BEQ whole6
 	ADD R3<<3, R1, R16
 	WORD $0xfd400200 // ldr d0, [x16, #0]
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	ADD R3<<2, R0, R16
 	WORD $0xbd000200 // str s0, [x16, #0]
 
-whole5:
+whole6:
 	RET
 
 // func widenNEON(dst []float64, a []float32)
@@ -636,9 +636,9 @@ TEXT ·widenNEON(SB), NOSPLIT, $0-48
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $8, R4
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R3<<2, R1, R16
 	WORD $0xfd400200 // ldr d0, [x16, #0]
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
@@ -662,13 +662,13 @@ loop2:
 	ADD $8, R3
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R4
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R3<<2, R1, R16
 	WORD $0xfd400200 // ldr d0, [x16, #0]
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
@@ -677,18 +677,18 @@ loop4:
 	ADD $2, R3
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R4
-	BEQ whole5
+	BEQ whole6
 	ADD R3<<2, R1, R16
 	WORD $0xbd400200 // ldr s0, [x16, #0]
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	ADD R3<<3, R0, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
 
-whole5:
+whole6:
 	RET
 
 // func dotNEON(a, b []float64) float64
@@ -704,9 +704,9 @@ TEXT ·dotNEON(SB), NOSPLIT, $0-56
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $8, R4
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R3<<3, R0, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	ADD R3<<3, R1, R16
@@ -730,13 +730,13 @@ loop2:
 	ADD $8, R3
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R4
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R3<<3, R0, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	ADD R3<<3, R1, R16
@@ -745,18 +745,18 @@ loop4:
 	ADD $2, R3
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R4
-	BEQ whole5
+	BEQ whole6
 	ADD R3<<3, R0, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD R3<<3, R1, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
 
-whole5:
+whole6:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -837,9 +837,9 @@ done1:
 	MOVD $0, R8
 	MOVD R0, R9
 	CMP $2, R9
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R8<<3, R6, R16
 	WORD $0x3dc0020e // ldr q14, [x16, #0]
 	WORD $0x4eeef400 // fmin v0.2d, v0.2d, v14.2d
@@ -848,11 +848,11 @@ loop4:
 	ADD $2, R8
 	SUB $2, R9
 	CMP $2, R9
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R9
-	BEQ whole5
+	BEQ whole6
 	ADD R8<<3, R6, R16
 	WORD $0xfd40020e // ldr d14, [x16, #0]
 	SUB R9<<3, R25, R17
@@ -862,7 +862,7 @@ done3:
 	WORD $0x4e6ef484 // fmax v4.2d, v4.2d, v14.2d
 	WORD $0x4e6ecd09 // fmla v9.2d, v8.2d, v14.2d
 
-whole5:
+whole6:
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
 	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
 	WORD $0x4ee2f400 // fmin v0.2d, v0.2d, v2.2d
@@ -956,9 +956,9 @@ done1:
 	MOVD $0, R8
 	MOVD R0, R9
 	CMP $4, R9
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R8<<2, R6, R16
 	WORD $0x3dc0020e // ldr q14, [x16, #0]
 	WORD $0x4eaef400 // fmin v0.4s, v0.4s, v14.4s
@@ -967,13 +967,13 @@ loop4:
 	ADD $4, R8
 	SUB $4, R9
 	CMP $4, R9
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R9
-	BEQ whole5
+	BEQ whole6
 	CMP $1, R9
-	BGT longer6
+	BGT longer7
 	ADD R8<<2, R6, R16
 	WORD $0xbd40020e // ldr s14, [x16, #0]
 	SUB R9<<2, R25, R17
@@ -982,11 +982,11 @@ done3:
 	WORD $0x4eaef400 // fmin v0.4s, v0.4s, v14.4s
 	WORD $0x4e2ef484 // fmax v4.4s, v4.4s, v14.4s
 	WORD $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
-	B whole5
+	B whole6
 
-longer6:
+longer7:
 	CMP $2, R9
-	BGT longer7
+	BGT longer8
 	ADD R8<<2, R6, R16
 	WORD $0xfd40020e // ldr d14, [x16, #0]
 	SUB R9<<2, R25, R17
@@ -995,9 +995,9 @@ longer6:
 	WORD $0x4eaef400 // fmin v0.4s, v0.4s, v14.4s
 	WORD $0x4e2ef484 // fmax v4.4s, v4.4s, v14.4s
 	WORD $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
-	B whole5
+	B whole6
 
-longer7:
+longer8:
 	ADD R8<<2, R6, R16
 	WORD $0xfd40020e // ldr d14, [x16, #0]
 	ADD $8, R16, R17
@@ -1009,7 +1009,7 @@ longer7:
 	WORD $0x4e2ef484 // fmax v4.4s, v4.4s, v14.4s
 	WORD $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
 
-whole5:
+whole6:
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
 	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
 	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
@@ -1090,25 +1090,25 @@ done1:
 	MOVD $0, R8
 	MOVD R0, R9
 	CMP $2, R9
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R8<<3, R6, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	ADD $2, R8
 	SUB $2, R9
 	CMP $2, R9
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R9
-	BEQ whole5
+	BEQ whole6
 	ADD R8<<3, R6, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 
-whole5:
+whole6:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -1177,9 +1177,9 @@ TEXT ·expNEON(SB), NOSPLIT, $0-48
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $8, R4
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4ee0f421 // fmin v1.2d, v1.2d, v0.2d
@@ -1334,13 +1334,13 @@ loop2:
 	ADD $8, R3
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R4
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4ee0f421 // fmin v1.2d, v1.2d, v0.2d
@@ -1396,11 +1396,11 @@ loop4:
 	ADD $2, R3
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R4
-	BEQ whole5
+	BEQ whole6
 	ADD R3<<3, R1, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	WORD $0x4ee0f421 // fmin v1.2d, v1.2d, v0.2d
@@ -1454,7 +1454,7 @@ done3:
 	ADD R3<<3, R0, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
 
-whole5:
+whole6:
 	RET
 
 // func exp32NEON(dst, a []float32)
@@ -1467,9 +1467,9 @@ TEXT ·exp32NEON(SB), NOSPLIT, $0-48
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $16, R4
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R3<<2, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
@@ -1579,13 +1579,13 @@ loop2:
 	ADD $16, R3
 	SUB $16, R4
 	CMP $16, R4
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $4, R4
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R3<<2, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
@@ -1626,13 +1626,13 @@ loop4:
 	ADD $4, R3
 	SUB $4, R4
 	CMP $4, R4
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R4
-	BEQ whole5
+	BEQ whole6
 	CMP $1, R4
-	BGT longer6
+	BGT longer7
 	ADD R3<<2, R1, R16
 	WORD $0xbd400201 // ldr s1, [x16, #0]
 	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
@@ -1670,11 +1670,11 @@ done3:
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	ADD R3<<2, R0, R16
 	WORD $0xbd000201 // str s1, [x16, #0]
-	B whole5
+	B whole6
 
-longer6:
+longer7:
 	CMP $2, R4
-	BGT longer7
+	BGT longer8
 	ADD R3<<2, R1, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
@@ -1712,9 +1712,9 @@ longer6:
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	ADD R3<<2, R0, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
-	B whole5
+	B whole6
 
-longer7:
+longer8:
 	ADD R3<<2, R1, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	ADD $8, R16, R17
@@ -1757,7 +1757,7 @@ longer7:
 	ADD $8, R16, R17
 	WORD $0x4d008221 // st1 {v1.s}[2], [x17]
 
-whole5:
+whole6:
 	RET
 
 // func softmaxNEON(dst, a []float64) (peak, sum float64)
@@ -1773,9 +1773,9 @@ TEXT ·softmaxNEON(SB), NOSPLIT, $0-64
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $8, R4
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
@@ -1788,24 +1788,24 @@ loop2:
 	ADD $8, R3
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $2, R4
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
 	ADD $2, R3
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R4
-	BEQ whole5
+	BEQ whole6
 	ADD R3<<3, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	SUB R4<<3, R25, R17
@@ -1813,7 +1813,7 @@ done3:
 	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
 	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
 
-whole5:
+whole6:
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
 	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
@@ -1823,9 +1823,9 @@ whole5:
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $8, R4
-	BLT done6
+	BLT done8
 
-loop7:
+loop9:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
@@ -1984,13 +1984,13 @@ loop7:
 	ADD $8, R3
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop7
+	BGE loop9
 
-done6:
+done8:
 	CMP $2, R4
-	BLT done8
+	BLT done10
 
-loop9:
+loop11:
 	ADD R3<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
@@ -2047,11 +2047,11 @@ loop9:
 	ADD $2, R3
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop9
+	BGE loop11
 
-done8:
+done10:
 	CMP $0, R4
-	BEQ whole10
+	BEQ whole12
 	ADD R3<<3, R1, R16
 	WORD $0xfd400202 // ldr d2, [x16, #0]
 	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
@@ -2110,7 +2110,7 @@ done8:
 	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 
-whole10:
+whole12:
 	WORD $0x3dc05b22 // ldr q2, [x25, #352]
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
@@ -2118,9 +2118,9 @@ whole10:
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $8, R4
-	BLT done11
+	BLT done14
 
-loop12:
+loop15:
 	ADD R3<<3, R0, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
@@ -2137,13 +2137,13 @@ loop12:
 	ADD $8, R3
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop12
+	BGE loop15
 
-done11:
+done14:
 	CMP $2, R4
-	BLT done13
+	BLT done16
 
-loop14:
+loop17:
 	ADD R3<<3, R0, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
@@ -2151,17 +2151,17 @@ loop14:
 	ADD $2, R3
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop14
+	BGE loop17
 
-done13:
+done16:
 	CMP $0, R4
-	BEQ whole15
+	BEQ whole18
 	ADD R3<<3, R0, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x6e64dc43 // fmul v3.2d, v2.2d, v4.2d
 	WORD $0xfd000203 // str d3, [x16, #0]
 
-whole15:
+whole18:
 	FMOVD F0, peak+48(FP)
 	FMOVD F1, sum+56(FP)
 	RET
@@ -2179,9 +2179,9 @@ TEXT ·softmax32NEON(SB), NOSPLIT, $0-56
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $16, R4
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	ADD R3<<2, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
@@ -2194,46 +2194,46 @@ loop2:
 	ADD $16, R3
 	SUB $16, R4
 	CMP $16, R4
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $4, R4
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R3<<2, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
 	ADD $4, R3
 	SUB $4, R4
 	CMP $4, R4
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $0, R4
-	BEQ whole5
+	BEQ whole6
 	CMP $1, R4
-	BGT longer6
+	BGT longer7
 	ADD R3<<2, R1, R16
 	WORD $0xbd400204 // ldr s4, [x16, #0]
 	SUB R4<<2, R25, R17
 	WORD $0x3dc00e25 // ldr q5, [x17, #48]
 	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	B whole5
+	B whole6
 
-longer6:
+longer7:
 	CMP $2, R4
-	BGT longer7
+	BGT longer8
 	ADD R3<<2, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	SUB R4<<2, R25, R17
 	WORD $0x3dc00e25 // ldr q5, [x17, #48]
 	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	B whole5
+	B whole6
 
-longer7:
+longer8:
 	ADD R3<<2, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD $8, R16, R17
@@ -2243,7 +2243,7 @@ longer7:
 	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
 
-whole5:
+whole6:
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
@@ -2255,9 +2255,9 @@ whole5:
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $16, R4
-	BLT done8
+	BLT done10
 
-loop9:
+loop11:
 	ADD R3<<2, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
@@ -2371,13 +2371,13 @@ loop9:
 	ADD $16, R3
 	SUB $16, R4
 	CMP $16, R4
-	BGE loop9
+	BGE loop11
 
-done8:
+done10:
 	CMP $4, R4
-	BLT done10
+	BLT done12
 
-loop11:
+loop13:
 	ADD R3<<2, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
@@ -2419,13 +2419,13 @@ loop11:
 	ADD $4, R3
 	SUB $4, R4
 	CMP $4, R4
-	BGE loop11
+	BGE loop13
 
-done10:
+done12:
 	CMP $0, R4
-	BEQ whole12
+	BEQ whole14
 	CMP $1, R4
-	BGT longer13
+	BGT longer15
 	ADD R3<<2, R1, R16
 	WORD $0xbd400202 // ldr s2, [x16, #0]
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
@@ -2468,11 +2468,11 @@ done10:
 	WORD $0x3dc00e24 // ldr q4, [x17, #48]
 	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	B whole12
+	B whole14
 
-longer13:
+longer15:
 	CMP $2, R4
-	BGT longer14
+	BGT longer16
 	ADD R3<<2, R1, R16
 	WORD $0xfd400202 // ldr d2, [x16, #0]
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
@@ -2515,9 +2515,9 @@ longer13:
 	WORD $0x3dc00e24 // ldr q4, [x17, #48]
 	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	B whole12
+	B whole14
 
-longer14:
+longer16:
 	ADD R3<<2, R1, R16
 	WORD $0xfd400202 // ldr d2, [x16, #0]
 	ADD $8, R16, R17
@@ -2565,7 +2565,7 @@ longer14:
 	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 
-whole12:
+whole14:
 	WORD $0x3dc08b22 // ldr q2, [x25, #544]
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
@@ -2575,9 +2575,9 @@ whole12:
 	MOVD $0, R3
 	MOVD R2, R4
 	CMP $16, R4
-	BLT done15
+	BLT done18
 
-loop16:
+loop19:
 	ADD R3<<2, R0, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
@@ -2594,13 +2594,13 @@ loop16:
 	ADD $16, R3
 	SUB $16, R4
 	CMP $16, R4
-	BGE loop16
+	BGE loop19
 
-done15:
+done18:
 	CMP $4, R4
-	BLT done17
+	BLT done20
 
-loop18:
+loop21:
 	ADD R3<<2, R0, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
@@ -2608,29 +2608,29 @@ loop18:
 	ADD $4, R3
 	SUB $4, R4
 	CMP $4, R4
-	BGE loop18
+	BGE loop21
 
-done17:
+done20:
 	CMP $0, R4
-	BEQ whole19
+	BEQ whole22
 	CMP $1, R4
-	BGT longer20
+	BGT longer23
 	ADD R3<<2, R0, R16
 	WORD $0xbd400204 // ldr s4, [x16, #0]
 	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
 	WORD $0xbd000203 // str s3, [x16, #0]
-	B whole19
+	B whole22
 
-longer20:
+longer23:
 	CMP $2, R4
-	BGT longer21
+	BGT longer24
 	ADD R3<<2, R0, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x6e24dc43 // fmul v3.4s, v2.4s, v4.4s
 	WORD $0xfd000203 // str d3, [x16, #0]
-	B whole19
+	B whole22
 
-longer21:
+longer24:
 	ADD R3<<2, R0, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD $8, R16, R17
@@ -2640,7 +2640,7 @@ longer21:
 	ADD $8, R16, R17
 	WORD $0x4d008223 // st1 {v3.s}[2], [x17]
 
-whole19:
+whole22:
 	FMOVS F0, peak+48(FP)
 	FMOVS F1, sum+52(FP)
 	RET
@@ -2714,9 +2714,9 @@ done4:
 	BGT loop1
 	MOVD $0, R3
 	CMP $8, R2
-	BLT done6
+	BLT done7
 
-loop7:
+loop8:
 	ADD R3<<3, R0, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	WORD $0x3dc00601 // ldr q1, [x16, #16]
@@ -2866,13 +2866,13 @@ loop7:
 	ADD $8, R3
 	SUB $8, R2
 	CMP $8, R2
-	BGE loop7
+	BGE loop8
 
-done6:
+done7:
 	CMP $2, R2
-	BLT done8
+	BLT done9
 
-loop9:
+loop10:
 	ADD R3<<3, R0, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	WORD $0x3dc02323 // ldr q3, [x25, #128]
@@ -2926,14 +2926,14 @@ loop9:
 	ADD $2, R3
 	SUB $2, R2
 	CMP $2, R2
-	BGE loop9
+	BGE loop10
 
-done8:
+done9:
 	MOVD $0, R2
 	MOVD sizes_base+48(FP), R3
 	MOVD sizes_len+56(FP), R4
 
-loop10:
+loop11:
 	MOVD 0(R3), R5
 	ADD $8, R3
 	MOVD R5, R6
@@ -2947,17 +2947,17 @@ loop10:
 	WORD $0x3dc05b22 // ldr q2, [x25, #352]
 	MOVD R2, R7
 	CMP R6, R7
-	BGE done11
+	BGE done12
 
-loop12:
+loop13:
 	ADD R7<<3, R0, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD $2, R7
 	CMP R6, R7
-	BLT loop12
+	BLT loop13
 
-done11:
+done12:
 	ADD R6<<3, R0, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
@@ -2966,18 +2966,18 @@ done11:
 	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
 	MOVD R2, R7
 	CMP R6, R7
-	BGE done13
+	BGE done14
 
-loop14:
+loop15:
 	ADD R7<<3, R0, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
 	WORD $0x3d800203 // str q3, [x16, #0]
 	ADD $2, R7
 	CMP R6, R7
-	BLT loop14
+	BLT loop15
 
-done13:
+done14:
 	ADD R6<<3, R0, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
@@ -2986,7 +2986,7 @@ done13:
 	ADD $2, R2
 	SUB $1, R4
 	CMP $0, R4
-	BGT loop10
+	BGT loop11
 	RET
 
 // func normalizeSegmentsNEON(dst, a []float64, sizes []int)
@@ -3155,16 +3155,16 @@ loop1:
 	ADD R2, R5
 	MOVD R6, R7
 	CMP $8, R7
-	BLT done2
+	BLT done3
 
-loop3:
+loop4:
 	WORD $0x3dc00720 // ldr q0, [x25, #16]
 	WORD $0x3dc00721 // ldr q1, [x25, #16]
 	WORD $0x3dc00722 // ldr q2, [x25, #16]
 	WORD $0x3dc00723 // ldr q3, [x25, #16]
 	MOVD R2, R8
 
-loop4:
+loop5:
 	ADD R8<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
@@ -3176,10 +3176,10 @@ loop4:
 	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop4
+	BLT loop5
 	MOVD R2, R8
 
-loop5:
+loop6:
 	ADD R8<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
@@ -3202,30 +3202,30 @@ loop5:
 	WORD $0x3d800e04 // str q4, [x16, #48]
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop5
+	BLT loop6
 	ADD $8, R2
 	SUB $8, R7
 	CMP $8, R7
-	BGE loop3
+	BGE loop4
 
-done2:
+done3:
 	CMP $2, R7
-	BLT done6
+	BLT done7
 
-loop7:
+loop8:
 	WORD $0x3dc00720 // ldr q0, [x25, #16]
 	MOVD R2, R8
 
-loop8:
+loop9:
 	ADD R8<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop8
+	BLT loop9
 	MOVD R2, R8
 
-loop9:
+loop10:
 	ADD R8<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
@@ -3233,22 +3233,22 @@ loop9:
 	WORD $0x3d800201 // str q1, [x16, #0]
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop9
+	BLT loop10
 	ADD $2, R2
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop7
+	BGE loop8
 
-done6:
+done7:
 	MOVD R5, R2
 	SUB $1, R4
 	CMP $0, R4
 	BGT loop1
 	MOVD $0, R3
 	CMP $8, R2
-	BLT done10
+	BLT done12
 
-loop11:
+loop13:
 	ADD R3<<3, R0, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	WORD $0x3dc00601 // ldr q1, [x16, #16]
@@ -3398,13 +3398,13 @@ loop11:
 	ADD $8, R3
 	SUB $8, R2
 	CMP $8, R2
-	BGE loop11
+	BGE loop13
 
-done10:
+done12:
 	CMP $2, R2
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R3<<3, R0, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	WORD $0x3dc02323 // ldr q3, [x25, #128]
@@ -3458,14 +3458,14 @@ loop13:
 	ADD $2, R3
 	SUB $2, R2
 	CMP $2, R2
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	MOVD $0, R2
 	MOVD sizes_base+48(FP), R3
 	MOVD sizes_len+56(FP), R4
 
-loop14:
+loop16:
 	MOVD 0(R3), R5
 	ADD $8, R3
 	MOVD lanes+72(FP), R6
@@ -3473,9 +3473,9 @@ loop14:
 	ADD R2, R5
 	MOVD R6, R7
 	CMP $8, R7
-	BLT done15
+	BLT done18
 
-loop16:
+loop19:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -3483,7 +3483,7 @@ loop16:
 	WORD $0x3dc05b24 // ldr q4, [x25, #352]
 	MOVD R2, R8
 
-loop17:
+loop20:
 	ADD R8<<3, R0, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
@@ -3495,14 +3495,14 @@ loop17:
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop17
+	BLT loop20
 	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
 	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
 	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
 	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	MOVD R2, R8
 
-loop18:
+loop21:
 	ADD R8<<3, R0, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
@@ -3518,49 +3518,49 @@ loop18:
 	WORD $0x3d800e05 // str q5, [x16, #48]
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop18
+	BLT loop21
 	ADD $8, R2
 	SUB $8, R7
 	CMP $8, R7
-	BGE loop16
+	BGE loop19
 
-done15:
+done18:
 	CMP $2, R7
-	BLT done19
+	BLT done22
 
-loop20:
+loop23:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x3dc05b21 // ldr q1, [x25, #352]
 	MOVD R2, R8
 
-loop21:
+loop24:
 	ADD R8<<3, R0, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop21
+	BLT loop24
 	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	MOVD R2, R8
 
-loop22:
+loop25:
 	ADD R8<<3, R0, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
 	WORD $0x3d800202 // str q2, [x16, #0]
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop22
+	BLT loop25
 	ADD $2, R2
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop20
+	BGE loop23
 
-done19:
+done22:
 	MOVD R5, R2
 	SUB $1, R4
 	CMP $0, R4
-	BGT loop14
+	BGT loop16
 	RET
 
 // func normalizeLanesNEON(dst, a []float64, sizes []int, lanes int)
@@ -3581,9 +3581,9 @@ loop1:
 	ADD R2, R5
 	MOVD R6, R7
 	CMP $8, R7
-	BLT done2
+	BLT done3
 
-loop3:
+loop4:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
@@ -3594,7 +3594,7 @@ loop3:
 	WORD $0x3dc09b28 // ldr q8, [x25, #608]
 	MOVD R2, R8
 
-loop4:
+loop5:
 	ADD R8<<3, R1, R16
 	WORD $0x3dc00209 // ldr q9, [x16, #0]
 	WORD $0x4e60f529 // fmax v9.2d, v9.2d, v0.2d
@@ -3610,14 +3610,14 @@ loop4:
 	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop4
+	BLT loop5
 	WORD $0x6e65e425 // fcmge v5.2d, v1.2d, v5.2d
 	WORD $0x6e66e446 // fcmge v6.2d, v2.2d, v6.2d
 	WORD $0x6e67e467 // fcmge v7.2d, v3.2d, v7.2d
 	WORD $0x6e68e488 // fcmge v8.2d, v4.2d, v8.2d
 	MOVD R2, R8
 
-loop5:
+loop6:
 	ADD R8<<3, R1, R16
 	WORD $0x3dc00209 // ldr q9, [x16, #0]
 	WORD $0x4e60f529 // fmax v9.2d, v9.2d, v0.2d
@@ -3652,33 +3652,33 @@ loop5:
 	WORD $0x3d800e09 // str q9, [x16, #48]
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop5
+	BLT loop6
 	ADD $8, R2
 	SUB $8, R7
 	CMP $8, R7
-	BGE loop3
+	BGE loop4
 
-done2:
+done3:
 	CMP $2, R7
-	BLT done6
+	BLT done7
 
-loop7:
+loop8:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x3dc09b22 // ldr q2, [x25, #608]
 	MOVD R2, R8
 
-loop8:
+loop9:
 	ADD R8<<3, R1, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop8
+	BLT loop9
 	WORD $0x6e62e422 // fcmge v2.2d, v1.2d, v2.2d
 	MOVD R2, R8
 
-loop9:
+loop10:
 	ADD R8<<3, R1, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
@@ -3689,13 +3689,13 @@ loop9:
 	WORD $0x3d800203 // str q3, [x16, #0]
 	ADD R6, R8
 	CMP R5, R8
-	BLT loop9
+	BLT loop10
 	ADD $2, R2
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop7
+	BGE loop8
 
-done6:
+done7:
 	MOVD R5, R2
 	SUB $1, R4
 	CMP $0, R4
@@ -3720,16 +3720,16 @@ loop1:
 	ADD R3, R6
 	MOVD R7, R8
 	CMP $8, R8
-	BLT done2
+	BLT done3
 
-loop3:
+loop4:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
 	MOVD R3, R9
 
-loop4:
+loop5:
 	ADD R9<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	ADD R9<<3, R2, R16
@@ -3752,10 +3752,10 @@ loop4:
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 	ADD R7, R9
 	CMP R6, R9
-	BLT loop4
+	BLT loop5
 	MOVD R3, R9
 
-loop5:
+loop6:
 	ADD R9<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
@@ -3778,21 +3778,21 @@ loop5:
 	WORD $0x3d800e04 // str q4, [x16, #48]
 	ADD R7, R9
 	CMP R6, R9
-	BLT loop5
+	BLT loop6
 	ADD $8, R3
 	SUB $8, R8
 	CMP $8, R8
-	BGE loop3
+	BGE loop4
 
-done2:
+done3:
 	CMP $2, R8
-	BLT done6
+	BLT done7
 
-loop7:
+loop8:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	MOVD R3, R9
 
-loop8:
+loop9:
 	ADD R9<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R9<<3, R2, R16
@@ -3800,10 +3800,10 @@ loop8:
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 	ADD R7, R9
 	CMP R6, R9
-	BLT loop8
+	BLT loop9
 	MOVD R3, R9
 
-loop9:
+loop10:
 	ADD R9<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
@@ -3811,13 +3811,13 @@ loop9:
 	WORD $0x3d800201 // str q1, [x16, #0]
 	ADD R7, R9
 	CMP R6, R9
-	BLT loop9
+	BLT loop10
 	ADD $2, R3
 	SUB $2, R8
 	CMP $2, R8
-	BGE loop7
+	BGE loop8
 
-done6:
+done7:
 	MOVD R6, R3
 	SUB $1, R5
 	CMP $0, R5
@@ -3872,9 +3872,9 @@ loop2:
 	MOVD $0, R9
 	MOVD R8, R10
 	CMP $8, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<3, R7, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x3dc00605 // ldr q5, [x16, #16]
@@ -3924,13 +3924,13 @@ loop4:
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<3, R7, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	ADD R9<<3, R3, R16
@@ -3950,11 +3950,11 @@ loop6:
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	ADD R9<<3, R7, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD R9<<3, R3, R16
@@ -3972,7 +3972,7 @@ done5:
 	ADD R9<<3, R7, R16
 	WORD $0xfd000204 // str d4, [x16, #0]
 
-whole7:
+whole8:
 	ADD $4, R0
 	CMP R2, R0
 	BLT loop2
@@ -3986,9 +3986,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
+loop10:
 	MOVD data_base+96(FP), R3
 	MOVD stride+144(FP), R4
 	MOVD rowWeights_base+24(FP), R5
@@ -4004,9 +4004,9 @@ loop9:
 	MOVD $0, R6
 	MOVD R5, R7
 	CMP $8, R7
-	BLT done10
+	BLT done12
 
-loop11:
+loop13:
 	ADD R6<<3, R4, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x3dc00602 // ldr q2, [x16, #16]
@@ -4029,13 +4029,13 @@ loop11:
 	ADD $8, R6
 	SUB $8, R7
 	CMP $8, R7
-	BGE loop11
+	BGE loop13
 
-done10:
+done12:
 	CMP $2, R7
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R6<<3, R4, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R6<<3, R3, R16
@@ -4046,11 +4046,11 @@ loop13:
 	ADD $2, R6
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	CMP $0, R7
-	BEQ whole14
+	BEQ whole16
 	ADD R6<<3, R4, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	ADD R6<<3, R3, R16
@@ -4059,12 +4059,12 @@ done12:
 	ADD R6<<3, R4, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
 
-whole14:
+whole16:
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldFloat64DotNEON(sums, rowWeights, dots, colWeights []float64, data []float64, rows []int32, stride int)
@@ -4123,9 +4123,9 @@ loop2:
 	MOVD $0, R9
 	MOVD R7, R10
 	CMP $8, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<3, R8, R16
 	WORD $0x3dc00210 // ldr q16, [x16, #0]
 	WORD $0x3dc00611 // ldr q17, [x16, #16]
@@ -4170,13 +4170,13 @@ loop4:
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<3, R8, R16
 	WORD $0x3dc00210 // ldr q16, [x16, #0]
 	ADD R9<<3, R3, R16
@@ -4194,11 +4194,11 @@ loop6:
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	ADD R9<<3, R8, R16
 	WORD $0xfd400210 // ldr d16, [x16, #0]
 	ADD R9<<3, R3, R16
@@ -4214,7 +4214,7 @@ done5:
 	WORD $0xfd400211 // ldr d17, [x16, #0]
 	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
@@ -4265,9 +4265,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
+loop10:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -4285,9 +4285,9 @@ loop9:
 	MOVD $0, R6
 	MOVD R4, R7
 	CMP $8, R7
-	BLT done10
+	BLT done12
 
-loop11:
+loop13:
 	ADD R6<<3, R5, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x3dc00605 // ldr q5, [x16, #16]
@@ -4305,13 +4305,13 @@ loop11:
 	ADD $8, R6
 	SUB $8, R7
 	CMP $8, R7
-	BGE loop11
+	BGE loop13
 
-done10:
+done12:
 	CMP $2, R7
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R6<<3, R5, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	ADD R6<<3, R3, R16
@@ -4320,18 +4320,18 @@ loop13:
 	ADD $2, R6
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	CMP $0, R7
-	BEQ whole14
+	BEQ whole16
 	ADD R6<<3, R5, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD R6<<3, R3, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
 
-whole14:
+whole16:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
@@ -4344,9 +4344,9 @@ whole14:
 	WORD $0xfd000200 // str d0, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldFloat64BothNEON(sums, rowWeights, dots, colWeights []float64, data []float64, rows []int32, stride int)
@@ -4406,9 +4406,9 @@ loop2:
 	MOVD $0, R10
 	MOVD R8, R11
 	CMP $4, R11
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R10<<3, R7, R16
 	WORD $0x3dc0020c // ldr q12, [x16, #0]
 	WORD $0x3dc0060d // ldr q13, [x16, #16]
@@ -4449,13 +4449,13 @@ loop4:
 	ADD $4, R10
 	SUB $4, R11
 	CMP $4, R11
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R11
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R10<<3, R7, R16
 	WORD $0x3dc0020c // ldr q12, [x16, #0]
 	ADD R10<<3, R9, R16
@@ -4481,11 +4481,11 @@ loop6:
 	ADD $2, R10
 	SUB $2, R11
 	CMP $2, R11
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R11
-	BEQ whole7
+	BEQ whole8
 	ADD R10<<3, R7, R16
 	WORD $0xfd40020c // ldr d12, [x16, #0]
 	ADD R10<<3, R9, R16
@@ -4509,7 +4509,7 @@ done5:
 	ADD R10<<3, R7, R16
 	WORD $0xfd00020c // str d12, [x16, #0]
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
@@ -4552,9 +4552,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
+loop10:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	MOVD data_base+96(FP), R3
@@ -4573,9 +4573,9 @@ loop9:
 	MOVD $0, R7
 	MOVD R5, R8
 	CMP $4, R8
-	BLT done10
+	BLT done12
 
-loop11:
+loop13:
 	ADD R7<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x3dc00604 // ldr q4, [x16, #16]
@@ -4595,13 +4595,13 @@ loop11:
 	ADD $4, R7
 	SUB $4, R8
 	CMP $4, R8
-	BGE loop11
+	BGE loop13
 
-done10:
+done12:
 	CMP $2, R8
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R7<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	ADD R7<<3, R6, R16
@@ -4615,11 +4615,11 @@ loop13:
 	ADD $2, R7
 	SUB $2, R8
 	CMP $2, R8
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	CMP $0, R8
-	BEQ whole14
+	BEQ whole16
 	ADD R7<<3, R4, R16
 	WORD $0xfd400203 // ldr d3, [x16, #0]
 	ADD R7<<3, R6, R16
@@ -4631,7 +4631,7 @@ done12:
 	ADD R7<<3, R4, R16
 	WORD $0xfd000203 // str d3, [x16, #0]
 
-whole14:
+whole16:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
@@ -4642,9 +4642,9 @@ whole14:
 	WORD $0xfd000201 // str d1, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldFloat32SumNEON(sums, rowWeights, dots, colWeights []float64, data []float32, rows []int32, stride int)
@@ -4695,9 +4695,9 @@ loop2:
 	MOVD $0, R9
 	MOVD R8, R10
 	CMP $8, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<3, R7, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x3dc00605 // ldr q5, [x16, #16]
@@ -4763,13 +4763,13 @@ loop4:
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<3, R7, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -4793,11 +4793,11 @@ loop6:
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	ADD R9<<3, R7, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -4819,7 +4819,7 @@ done5:
 	ADD R9<<3, R7, R16
 	WORD $0xfd000204 // str d4, [x16, #0]
 
-whole7:
+whole8:
 	ADD $4, R0
 	CMP R2, R0
 	BLT loop2
@@ -4833,9 +4833,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
+loop10:
 	MOVD data_base+96(FP), R3
 	MOVD stride+144(FP), R4
 	MOVD rowWeights_base+24(FP), R5
@@ -4851,9 +4851,9 @@ loop9:
 	MOVD $0, R6
 	MOVD R5, R7
 	CMP $8, R7
-	BLT done10
+	BLT done12
 
-loop11:
+loop13:
 	ADD R6<<3, R4, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x3dc00602 // ldr q2, [x16, #16]
@@ -4880,13 +4880,13 @@ loop11:
 	ADD $8, R6
 	SUB $8, R7
 	CMP $8, R7
-	BGE loop11
+	BGE loop13
 
-done10:
+done12:
 	CMP $2, R7
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R6<<3, R4, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R6<<2, R3, R16
@@ -4898,11 +4898,11 @@ loop13:
 	ADD $2, R6
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	CMP $0, R7
-	BEQ whole14
+	BEQ whole16
 	ADD R6<<3, R4, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	ADD R6<<2, R3, R16
@@ -4912,12 +4912,12 @@ done12:
 	ADD R6<<3, R4, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
 
-whole14:
+whole16:
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldFloat32DotNEON(sums, rowWeights, dots, colWeights []float64, data []float32, rows []int32, stride int)
@@ -4976,9 +4976,9 @@ loop2:
 	MOVD $0, R9
 	MOVD R7, R10
 	CMP $8, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<3, R8, R16
 	WORD $0x3dc00210 // ldr q16, [x16, #0]
 	WORD $0x3dc00611 // ldr q17, [x16, #16]
@@ -5039,13 +5039,13 @@ loop4:
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<3, R8, R16
 	WORD $0x3dc00210 // ldr q16, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -5067,11 +5067,11 @@ loop6:
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	ADD R9<<3, R8, R16
 	WORD $0xfd400210 // ldr d16, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -5091,7 +5091,7 @@ done5:
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
@@ -5142,9 +5142,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
+loop10:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -5162,9 +5162,9 @@ loop9:
 	MOVD $0, R6
 	MOVD R4, R7
 	CMP $8, R7
-	BLT done10
+	BLT done12
 
-loop11:
+loop13:
 	ADD R6<<3, R5, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x3dc00605 // ldr q5, [x16, #16]
@@ -5186,13 +5186,13 @@ loop11:
 	ADD $8, R6
 	SUB $8, R7
 	CMP $8, R7
-	BGE loop11
+	BGE loop13
 
-done10:
+done12:
 	CMP $2, R7
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R6<<3, R5, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	ADD R6<<2, R3, R16
@@ -5202,11 +5202,11 @@ loop13:
 	ADD $2, R6
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	CMP $0, R7
-	BEQ whole14
+	BEQ whole16
 	ADD R6<<3, R5, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD R6<<2, R3, R16
@@ -5214,7 +5214,7 @@ done12:
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
 
-whole14:
+whole16:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
@@ -5227,9 +5227,9 @@ whole14:
 	WORD $0xfd000200 // str d0, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldFloat32BothNEON(sums, rowWeights, dots, colWeights []float64, data []float32, rows []int32, stride int)
@@ -5289,9 +5289,9 @@ loop2:
 	MOVD $0, R10
 	MOVD R8, R11
 	CMP $4, R11
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R10<<3, R7, R16
 	WORD $0x3dc0020c // ldr q12, [x16, #0]
 	WORD $0x3dc0060d // ldr q13, [x16, #16]
@@ -5340,13 +5340,13 @@ loop4:
 	ADD $4, R10
 	SUB $4, R11
 	CMP $4, R11
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R11
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R10<<3, R7, R16
 	WORD $0x3dc0020c // ldr q12, [x16, #0]
 	ADD R10<<3, R9, R16
@@ -5376,11 +5376,11 @@ loop6:
 	ADD $2, R10
 	SUB $2, R11
 	CMP $2, R11
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R11
-	BEQ whole7
+	BEQ whole8
 	ADD R10<<3, R7, R16
 	WORD $0xfd40020c // ldr d12, [x16, #0]
 	ADD R10<<3, R9, R16
@@ -5408,7 +5408,7 @@ done5:
 	ADD R10<<3, R7, R16
 	WORD $0xfd00020c // str d12, [x16, #0]
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
@@ -5451,9 +5451,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
+loop10:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	MOVD data_base+96(FP), R3
@@ -5472,9 +5472,9 @@ loop9:
 	MOVD $0, R7
 	MOVD R5, R8
 	CMP $4, R8
-	BLT done10
+	BLT done12
 
-loop11:
+loop13:
 	ADD R7<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x3dc00604 // ldr q4, [x16, #16]
@@ -5496,13 +5496,13 @@ loop11:
 	ADD $4, R7
 	SUB $4, R8
 	CMP $4, R8
-	BGE loop11
+	BGE loop13
 
-done10:
+done12:
 	CMP $2, R8
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R7<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	ADD R7<<3, R6, R16
@@ -5517,11 +5517,11 @@ loop13:
 	ADD $2, R7
 	SUB $2, R8
 	CMP $2, R8
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	CMP $0, R8
-	BEQ whole14
+	BEQ whole16
 	ADD R7<<3, R4, R16
 	WORD $0xfd400203 // ldr d3, [x16, #0]
 	ADD R7<<3, R6, R16
@@ -5534,7 +5534,7 @@ done12:
 	ADD R7<<3, R4, R16
 	WORD $0xfd000203 // str d3, [x16, #0]
 
-whole14:
+whole16:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
@@ -5545,14 +5545,15 @@ whole14:
 	WORD $0xfd000201 // str d1, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldInt16SumNEON(sums, rowWeights, dots, colWeights []float64, data []int16, rows []int32, stride int)
 TEXT ·foldInt16SumNEON(SB), NOSPLIT, $0-152
 	MOVD $constants<>(SB), R25
+	WORD $0x3dc09f20 // ldr q0, [x25, #624]
 	MOVD rows_base+120(FP), R0
 	MOVD rows_len+128(FP), R1
 	AND $-4, R1
@@ -5572,25 +5573,25 @@ loop2:
 	MOVD R0, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R3
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
+	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R4
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
+	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R5
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
+	WORD $0x4d40ce04 // ld1r {v4.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R6
 	MOVD sums_base+0(FP), R7
@@ -5598,179 +5599,155 @@ loop2:
 	MOVD $0, R9
 	MOVD R8, R10
 	CMP $8, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<3, R7, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x3dc00a06 // ldr q6, [x16, #32]
-	WORD $0x3dc00e07 // ldr q7, [x16, #48]
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x3dc00a07 // ldr q7, [x16, #32]
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
 	ADD R9<<1, R3, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
-	WORD $0xbd400608 // ldr s8, [x16, #4]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc05 // fmla v5.2d, v0.2d, v8.2d
-	WORD $0xbd400a08 // ldr s8, [x16, #8]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc06 // fmla v6.2d, v0.2d, v8.2d
-	WORD $0xbd400e08 // ldr s8, [x16, #12]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	WORD $0xbd400209 // ldr s9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
+	WORD $0xbd400609 // ldr s9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc26 // fmla v6.2d, v1.2d, v9.2d
+	WORD $0xbd400a09 // ldr s9, [x16, #8]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc27 // fmla v7.2d, v1.2d, v9.2d
+	WORD $0xbd400e09 // ldr s9, [x16, #12]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
 	ADD R9<<1, R4, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
-	WORD $0xbd400608 // ldr s8, [x16, #4]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc25 // fmla v5.2d, v1.2d, v8.2d
-	WORD $0xbd400a08 // ldr s8, [x16, #8]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc26 // fmla v6.2d, v1.2d, v8.2d
-	WORD $0xbd400e08 // ldr s8, [x16, #12]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	WORD $0xbd400209 // ldr s9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc45 // fmla v5.2d, v2.2d, v9.2d
+	WORD $0xbd400609 // ldr s9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
+	WORD $0xbd400a09 // ldr s9, [x16, #8]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
+	WORD $0xbd400e09 // ldr s9, [x16, #12]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc48 // fmla v8.2d, v2.2d, v9.2d
 	ADD R9<<1, R5, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc44 // fmla v4.2d, v2.2d, v8.2d
-	WORD $0xbd400608 // ldr s8, [x16, #4]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc45 // fmla v5.2d, v2.2d, v8.2d
-	WORD $0xbd400a08 // ldr s8, [x16, #8]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc46 // fmla v6.2d, v2.2d, v8.2d
-	WORD $0xbd400e08 // ldr s8, [x16, #12]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	WORD $0xbd400209 // ldr s9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc65 // fmla v5.2d, v3.2d, v9.2d
+	WORD $0xbd400609 // ldr s9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
+	WORD $0xbd400a09 // ldr s9, [x16, #8]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
+	WORD $0xbd400e09 // ldr s9, [x16, #12]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
 	ADD R9<<1, R6, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc64 // fmla v4.2d, v3.2d, v8.2d
-	WORD $0xbd400608 // ldr s8, [x16, #4]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
-	WORD $0xbd400a08 // ldr s8, [x16, #8]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	WORD $0xbd400e08 // ldr s8, [x16, #12]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	WORD $0xbd400209 // ldr s9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc85 // fmla v5.2d, v4.2d, v9.2d
+	WORD $0xbd400609 // ldr s9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
+	WORD $0xbd400a09 // ldr s9, [x16, #8]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc87 // fmla v7.2d, v4.2d, v9.2d
+	WORD $0xbd400e09 // ldr s9, [x16, #12]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
 	ADD R9<<3, R7, R16
-	WORD $0x3d800204 // str q4, [x16, #0]
-	WORD $0x3d800605 // str q5, [x16, #16]
-	WORD $0x3d800a06 // str q6, [x16, #32]
-	WORD $0x3d800e07 // str q7, [x16, #48]
+	WORD $0x3d800205 // str q5, [x16, #0]
+	WORD $0x3d800606 // str q6, [x16, #16]
+	WORD $0x3d800a07 // str q7, [x16, #32]
+	WORD $0x3d800e08 // str q8, [x16, #48]
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<3, R7, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	ADD R9<<1, R3, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	WORD $0xbd400206 // ldr s6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
 	ADD R9<<1, R4, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0xbd400206 // ldr s6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
 	ADD R9<<1, R5, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	WORD $0xbd400206 // ldr s6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	ADD R9<<1, R6, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	WORD $0xbd400206 // ldr s6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	ADD R9<<3, R7, R16
-	WORD $0x3d800204 // str q4, [x16, #0]
+	WORD $0x3d800205 // str q5, [x16, #0]
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	ADD R9<<3, R7, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400205 // ldr d5, [x16, #0]
 	ADD R9<<1, R3, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
 	ADD R9<<1, R4, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
 	ADD R9<<1, R5, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	ADD R9<<1, R6, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
+	WORD $0xfd000205 // str d5, [x16, #0]
 
-whole7:
+whole8:
 	ADD $4, R0
 	CMP R2, R0
 	BLT loop2
@@ -5784,9 +5761,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
+loop10:
 	MOVD data_base+96(FP), R3
 	MOVD stride+144(FP), R4
 	MOVD rowWeights_base+24(FP), R5
@@ -5794,7 +5771,7 @@ loop9:
 	MOVD R0, R6
 	MOVW 0(R6), R7
 	ADD R7<<3, R5, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
 	MUL R4, R7
 	ADD R7, R3
 	MOVD sums_base+0(FP), R4
@@ -5802,90 +5779,85 @@ loop9:
 	MOVD $0, R6
 	MOVD R5, R7
 	CMP $8, R7
-	BLT done10
-
-loop11:
-	ADD R6<<3, R4, R16
-	WORD $0x3dc00201 // ldr q1, [x16, #0]
-	WORD $0x3dc00602 // ldr q2, [x16, #16]
-	WORD $0x3dc00a03 // ldr q3, [x16, #32]
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	ADD R6<<1, R3, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
-	WORD $0xbd400605 // ldr s5, [x16, #4]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
-	WORD $0xbd400a05 // ldr s5, [x16, #8]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	WORD $0xbd400e05 // ldr s5, [x16, #12]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R6<<3, R4, R16
-	WORD $0x3d800201 // str q1, [x16, #0]
-	WORD $0x3d800602 // str q2, [x16, #16]
-	WORD $0x3d800a03 // str q3, [x16, #32]
-	WORD $0x3d800e04 // str q4, [x16, #48]
-	ADD $8, R6
-	SUB $8, R7
-	CMP $8, R7
-	BGE loop11
-
-done10:
-	CMP $2, R7
 	BLT done12
 
 loop13:
 	ADD R6<<3, R4, R16
-	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	WORD $0x3dc00e05 // ldr q5, [x16, #48]
 	ADD R6<<1, R3, R16
-	WORD $0xbd400202 // ldr s2, [x16, #0]
-	WORD $0x3dc09f23 // ldr q3, [x25, #624]
-	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
-	WORD $0x4f50e442 // scvtf v2.2d, v2.2d, #48
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0xbd400206 // ldr s6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc22 // fmla v2.2d, v1.2d, v6.2d
+	WORD $0xbd400606 // ldr s6, [x16, #4]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
+	WORD $0xbd400a06 // ldr s6, [x16, #8]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
+	WORD $0xbd400e06 // ldr s6, [x16, #12]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
 	ADD R6<<3, R4, R16
-	WORD $0x3d800201 // str q1, [x16, #0]
-	ADD $2, R6
-	SUB $2, R7
-	CMP $2, R7
+	WORD $0x3d800202 // str q2, [x16, #0]
+	WORD $0x3d800603 // str q3, [x16, #16]
+	WORD $0x3d800a04 // str q4, [x16, #32]
+	WORD $0x3d800e05 // str q5, [x16, #48]
+	ADD $8, R6
+	SUB $8, R7
+	CMP $8, R7
 	BGE loop13
 
 done12:
-	CMP $0, R7
-	BEQ whole14
-	ADD R6<<3, R4, R16
-	WORD $0xfd400201 // ldr d1, [x16, #0]
-	ADD R6<<1, R3, R16
-	WORD $0x7d400202 // ldr h2, [x16, #0]
-	WORD $0x3dc09f23 // ldr q3, [x25, #624]
-	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
-	WORD $0x4f50e442 // scvtf v2.2d, v2.2d, #48
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	ADD R6<<3, R4, R16
-	WORD $0xfd000201 // str d1, [x16, #0]
+	CMP $2, R7
+	BLT done14
 
-whole14:
+loop15:
+	ADD R6<<3, R4, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R6<<1, R3, R16
+	WORD $0xbd400203 // ldr s3, [x16, #0]
+	WORD $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
+	WORD $0x4f50e463 // scvtf v3.2d, v3.2d, #48
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	ADD R6<<3, R4, R16
+	WORD $0x3d800202 // str q2, [x16, #0]
+	ADD $2, R6
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop15
+
+done14:
+	CMP $0, R7
+	BEQ whole16
+	ADD R6<<3, R4, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	ADD R6<<1, R3, R16
+	WORD $0x7d400203 // ldr h3, [x16, #0]
+	WORD $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
+	WORD $0x4f50e463 // scvtf v3.2d, v3.2d, #48
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	ADD R6<<3, R4, R16
+	WORD $0xfd000202 // str d2, [x16, #0]
+
+whole16:
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldInt16DotNEON(sums, rowWeights, dots, colWeights []float64, data []int16, rows []int32, stride int)
 TEXT ·foldInt16DotNEON(SB), NOSPLIT, $0-152
 	MOVD $constants<>(SB), R25
+	WORD $0x3dc09f20 // ldr q0, [x25, #624]
 	MOVD rows_base+120(FP), R0
 	MOVD rows_len+128(FP), R1
 	AND $-4, R1
@@ -5895,7 +5867,6 @@ TEXT ·foldInt16DotNEON(SB), NOSPLIT, $0-152
 	BGE done1
 
 loop2:
-	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
@@ -5911,6 +5882,7 @@ loop2:
 	WORD $0x4f00e40d // movi v13.16b, #0
 	WORD $0x4f00e40e // movi v14.16b, #0
 	WORD $0x4f00e40f // movi v15.16b, #0
+	WORD $0x4f00e410 // movi v16.16b, #0
 	MOVD data_base+96(FP), R3
 	MOVD data_base+96(FP), R4
 	MOVD data_base+96(FP), R5
@@ -5939,207 +5911,183 @@ loop2:
 	MOVD $0, R9
 	MOVD R7, R10
 	CMP $8, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<3, R8, R16
-	WORD $0x3dc00210 // ldr q16, [x16, #0]
-	WORD $0x3dc00611 // ldr q17, [x16, #16]
-	WORD $0x3dc00a12 // ldr q18, [x16, #32]
-	WORD $0x3dc00e13 // ldr q19, [x16, #48]
+	WORD $0x3dc00211 // ldr q17, [x16, #0]
+	WORD $0x3dc00612 // ldr q18, [x16, #16]
+	WORD $0x3dc00a13 // ldr q19, [x16, #32]
+	WORD $0x3dc00e14 // ldr q20, [x16, #48]
 	ADD R9<<1, R3, R16
-	WORD $0xbd400214 // ldr s20, [x16, #0]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce00 // fmla v0.2d, v16.2d, v20.2d
-	WORD $0xbd400614 // ldr s20, [x16, #4]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce21 // fmla v1.2d, v17.2d, v20.2d
-	WORD $0xbd400a14 // ldr s20, [x16, #8]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce42 // fmla v2.2d, v18.2d, v20.2d
-	WORD $0xbd400e14 // ldr s20, [x16, #12]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce63 // fmla v3.2d, v19.2d, v20.2d
+	WORD $0xbd400215 // ldr s21, [x16, #0]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce21 // fmla v1.2d, v17.2d, v21.2d
+	WORD $0xbd400615 // ldr s21, [x16, #4]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce42 // fmla v2.2d, v18.2d, v21.2d
+	WORD $0xbd400a15 // ldr s21, [x16, #8]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce63 // fmla v3.2d, v19.2d, v21.2d
+	WORD $0xbd400e15 // ldr s21, [x16, #12]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce84 // fmla v4.2d, v20.2d, v21.2d
 	ADD R9<<1, R4, R16
-	WORD $0xbd400214 // ldr s20, [x16, #0]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce04 // fmla v4.2d, v16.2d, v20.2d
-	WORD $0xbd400614 // ldr s20, [x16, #4]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce25 // fmla v5.2d, v17.2d, v20.2d
-	WORD $0xbd400a14 // ldr s20, [x16, #8]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce46 // fmla v6.2d, v18.2d, v20.2d
-	WORD $0xbd400e14 // ldr s20, [x16, #12]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce67 // fmla v7.2d, v19.2d, v20.2d
+	WORD $0xbd400215 // ldr s21, [x16, #0]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce25 // fmla v5.2d, v17.2d, v21.2d
+	WORD $0xbd400615 // ldr s21, [x16, #4]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce46 // fmla v6.2d, v18.2d, v21.2d
+	WORD $0xbd400a15 // ldr s21, [x16, #8]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce67 // fmla v7.2d, v19.2d, v21.2d
+	WORD $0xbd400e15 // ldr s21, [x16, #12]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce88 // fmla v8.2d, v20.2d, v21.2d
 	ADD R9<<1, R5, R16
-	WORD $0xbd400214 // ldr s20, [x16, #0]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce08 // fmla v8.2d, v16.2d, v20.2d
-	WORD $0xbd400614 // ldr s20, [x16, #4]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce29 // fmla v9.2d, v17.2d, v20.2d
-	WORD $0xbd400a14 // ldr s20, [x16, #8]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce4a // fmla v10.2d, v18.2d, v20.2d
-	WORD $0xbd400e14 // ldr s20, [x16, #12]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce6b // fmla v11.2d, v19.2d, v20.2d
+	WORD $0xbd400215 // ldr s21, [x16, #0]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce29 // fmla v9.2d, v17.2d, v21.2d
+	WORD $0xbd400615 // ldr s21, [x16, #4]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce4a // fmla v10.2d, v18.2d, v21.2d
+	WORD $0xbd400a15 // ldr s21, [x16, #8]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce6b // fmla v11.2d, v19.2d, v21.2d
+	WORD $0xbd400e15 // ldr s21, [x16, #12]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce8c // fmla v12.2d, v20.2d, v21.2d
 	ADD R9<<1, R6, R16
-	WORD $0xbd400214 // ldr s20, [x16, #0]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce0c // fmla v12.2d, v16.2d, v20.2d
-	WORD $0xbd400614 // ldr s20, [x16, #4]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce2d // fmla v13.2d, v17.2d, v20.2d
-	WORD $0xbd400a14 // ldr s20, [x16, #8]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce4e // fmla v14.2d, v18.2d, v20.2d
-	WORD $0xbd400e14 // ldr s20, [x16, #12]
-	WORD $0x3dc09f35 // ldr q21, [x25, #624]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f50e694 // scvtf v20.2d, v20.2d, #48
-	WORD $0x4e74ce6f // fmla v15.2d, v19.2d, v20.2d
+	WORD $0xbd400215 // ldr s21, [x16, #0]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce2d // fmla v13.2d, v17.2d, v21.2d
+	WORD $0xbd400615 // ldr s21, [x16, #4]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce4e // fmla v14.2d, v18.2d, v21.2d
+	WORD $0xbd400a15 // ldr s21, [x16, #8]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce6f // fmla v15.2d, v19.2d, v21.2d
+	WORD $0xbd400e15 // ldr s21, [x16, #12]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f50e6b5 // scvtf v21.2d, v21.2d, #48
+	WORD $0x4e75ce90 // fmla v16.2d, v20.2d, v21.2d
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<3, R8, R16
-	WORD $0x3dc00210 // ldr q16, [x16, #0]
+	WORD $0x3dc00211 // ldr q17, [x16, #0]
 	ADD R9<<1, R3, R16
-	WORD $0xbd400211 // ldr s17, [x16, #0]
-	WORD $0x3dc09f32 // ldr q18, [x25, #624]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
-	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
+	WORD $0xbd400212 // ldr s18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f50e652 // scvtf v18.2d, v18.2d, #48
+	WORD $0x4e72ce21 // fmla v1.2d, v17.2d, v18.2d
 	ADD R9<<1, R4, R16
-	WORD $0xbd400211 // ldr s17, [x16, #0]
-	WORD $0x3dc09f32 // ldr q18, [x25, #624]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
-	WORD $0x4e71ce04 // fmla v4.2d, v16.2d, v17.2d
+	WORD $0xbd400212 // ldr s18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f50e652 // scvtf v18.2d, v18.2d, #48
+	WORD $0x4e72ce25 // fmla v5.2d, v17.2d, v18.2d
 	ADD R9<<1, R5, R16
-	WORD $0xbd400211 // ldr s17, [x16, #0]
-	WORD $0x3dc09f32 // ldr q18, [x25, #624]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
-	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
+	WORD $0xbd400212 // ldr s18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f50e652 // scvtf v18.2d, v18.2d, #48
+	WORD $0x4e72ce29 // fmla v9.2d, v17.2d, v18.2d
 	ADD R9<<1, R6, R16
-	WORD $0xbd400211 // ldr s17, [x16, #0]
-	WORD $0x3dc09f32 // ldr q18, [x25, #624]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
-	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
+	WORD $0xbd400212 // ldr s18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f50e652 // scvtf v18.2d, v18.2d, #48
+	WORD $0x4e72ce2d // fmla v13.2d, v17.2d, v18.2d
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	ADD R9<<3, R8, R16
-	WORD $0xfd400210 // ldr d16, [x16, #0]
+	WORD $0xfd400211 // ldr d17, [x16, #0]
 	ADD R9<<1, R3, R16
-	WORD $0x7d400211 // ldr h17, [x16, #0]
-	WORD $0x3dc09f32 // ldr q18, [x25, #624]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
-	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
+	WORD $0x7d400212 // ldr h18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f50e652 // scvtf v18.2d, v18.2d, #48
+	WORD $0x4e72ce21 // fmla v1.2d, v17.2d, v18.2d
 	ADD R9<<1, R4, R16
-	WORD $0x7d400211 // ldr h17, [x16, #0]
-	WORD $0x3dc09f32 // ldr q18, [x25, #624]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
-	WORD $0x4e71ce04 // fmla v4.2d, v16.2d, v17.2d
+	WORD $0x7d400212 // ldr h18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f50e652 // scvtf v18.2d, v18.2d, #48
+	WORD $0x4e72ce25 // fmla v5.2d, v17.2d, v18.2d
 	ADD R9<<1, R5, R16
-	WORD $0x7d400211 // ldr h17, [x16, #0]
-	WORD $0x3dc09f32 // ldr q18, [x25, #624]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
-	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
+	WORD $0x7d400212 // ldr h18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f50e652 // scvtf v18.2d, v18.2d, #48
+	WORD $0x4e72ce29 // fmla v9.2d, v17.2d, v18.2d
 	ADD R9<<1, R6, R16
-	WORD $0x7d400211 // ldr h17, [x16, #0]
-	WORD $0x3dc09f32 // ldr q18, [x25, #624]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
-	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
+	WORD $0x7d400212 // ldr h18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f50e652 // scvtf v18.2d, v18.2d, #48
+	WORD $0x4e72ce2d // fmla v13.2d, v17.2d, v18.2d
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x6e004010 // ext v16.16b, v0.16b, v0.16b, #8
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e014031 // ext v17.16b, v1.16b, v1.16b, #8
+	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0xfd000201 // str d1, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x6e044090 // ext v16.16b, v4.16b, v4.16b, #8
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e0540b1 // ext v17.16b, v5.16b, v5.16b, #8
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
+	WORD $0xfd000205 // str d5, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x6e084110 // ext v16.16b, v8.16b, v8.16b, #8
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e094131 // ext v17.16b, v9.16b, v9.16b, #8
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000208 // str d8, [x16, #0]
+	WORD $0xfd000209 // str d9, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x6e0c4190 // ext v16.16b, v12.16b, v12.16b, #8
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e0d41b1 // ext v17.16b, v13.16b, v13.16b, #8
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd00020c // str d12, [x16, #0]
+	WORD $0xfd00020d // str d13, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
 	BLT loop2
@@ -6153,13 +6101,13 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
-	WORD $0x4f00e400 // movi v0.16b, #0
+loop10:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
 	MOVD data_base+96(FP), R3
 	MOVD stride+144(FP), R4
 	MOVD rowWeights_base+24(FP), R5
@@ -6173,91 +6121,86 @@ loop9:
 	MOVD $0, R6
 	MOVD R4, R7
 	CMP $8, R7
-	BLT done10
-
-loop11:
-	ADD R6<<3, R5, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x3dc00a06 // ldr q6, [x16, #32]
-	WORD $0x3dc00e07 // ldr q7, [x16, #48]
-	ADD R6<<1, R3, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
-	WORD $0xbd400608 // ldr s8, [x16, #4]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cca1 // fmla v1.2d, v5.2d, v8.2d
-	WORD $0xbd400a08 // ldr s8, [x16, #8]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0xbd400e08 // ldr s8, [x16, #12]
-	WORD $0x3dc09f29 // ldr q9, [x25, #624]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
-	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
-	ADD $8, R6
-	SUB $8, R7
-	CMP $8, R7
-	BGE loop11
-
-done10:
-	CMP $2, R7
 	BLT done12
 
 loop13:
 	ADD R6<<3, R5, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x3dc00a07 // ldr q7, [x16, #32]
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
 	ADD R6<<1, R3, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD $2, R6
-	SUB $2, R7
-	CMP $2, R7
+	WORD $0xbd400209 // ldr s9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
+	WORD $0xbd400609 // ldr s9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69ccc2 // fmla v2.2d, v6.2d, v9.2d
+	WORD $0xbd400a09 // ldr s9, [x16, #8]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cce3 // fmla v3.2d, v7.2d, v9.2d
+	WORD $0xbd400e09 // ldr s9, [x16, #12]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f50e529 // scvtf v9.2d, v9.2d, #48
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	ADD $8, R6
+	SUB $8, R7
+	CMP $8, R7
 	BGE loop13
 
 done12:
-	CMP $0, R7
-	BEQ whole14
-	ADD R6<<3, R5, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R6<<1, R3, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	CMP $2, R7
+	BLT done14
 
-whole14:
+loop15:
+	ADD R6<<3, R5, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	ADD R6<<1, R3, R16
+	WORD $0xbd400206 // ldr s6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	ADD $2, R6
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop15
+
+done14:
+	CMP $0, R7
+	BEQ whole16
+	ADD R6<<3, R5, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	ADD R6<<1, R3, R16
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+
+whole16:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e014025 // ext v5.16b, v1.16b, v1.16b, #8
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	ADD R6<<3, R4, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0xfd000201 // str d1, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldInt16BothNEON(sums, rowWeights, dots, colWeights []float64, data []int16, rows []int32, stride int)
 TEXT ·foldInt16BothNEON(SB), NOSPLIT, $0-152
 	MOVD $constants<>(SB), R25
+	WORD $0x3dc09f20 // ldr q0, [x25, #624]
 	MOVD rows_base+120(FP), R0
 	MOVD rows_len+128(FP), R1
 	AND $-4, R1
@@ -6267,7 +6210,6 @@ TEXT ·foldInt16BothNEON(SB), NOSPLIT, $0-152
 	BGE done1
 
 loop2:
-	WORD $0x4f00e404 // movi v4.16b, #0
 	WORD $0x4f00e405 // movi v5.16b, #0
 	WORD $0x4f00e406 // movi v6.16b, #0
 	WORD $0x4f00e407 // movi v7.16b, #0
@@ -6275,6 +6217,7 @@ loop2:
 	WORD $0x4f00e409 // movi v9.16b, #0
 	WORD $0x4f00e40a // movi v10.16b, #0
 	WORD $0x4f00e40b // movi v11.16b, #0
+	WORD $0x4f00e40c // movi v12.16b, #0
 	MOVD data_base+96(FP), R3
 	MOVD data_base+96(FP), R4
 	MOVD data_base+96(FP), R5
@@ -6285,25 +6228,25 @@ loop2:
 	MOVD R0, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R3
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
+	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R4
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
+	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R5
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
+	WORD $0x4d40ce04 // ld1r {v4.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R6
 	MOVD sums_base+0(FP), R7
@@ -6312,187 +6255,171 @@ loop2:
 	MOVD $0, R10
 	MOVD R8, R11
 	CMP $4, R11
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R10<<3, R7, R16
-	WORD $0x3dc0020c // ldr q12, [x16, #0]
-	WORD $0x3dc0060d // ldr q13, [x16, #16]
+	WORD $0x3dc0020d // ldr q13, [x16, #0]
+	WORD $0x3dc0060e // ldr q14, [x16, #16]
 	ADD R10<<3, R9, R16
-	WORD $0x3dc0020e // ldr q14, [x16, #0]
-	WORD $0x3dc0060f // ldr q15, [x16, #16]
+	WORD $0x3dc0020f // ldr q15, [x16, #0]
+	WORD $0x3dc00610 // ldr q16, [x16, #16]
 	ADD R10<<1, R3, R16
-	WORD $0xbd400210 // ldr s16, [x16, #0]
-	WORD $0x3dc09f31 // ldr q17, [x25, #624]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f50e610 // scvtf v16.2d, v16.2d, #48
-	WORD $0x4e70cc0c // fmla v12.2d, v0.2d, v16.2d
-	WORD $0x4e70cdc4 // fmla v4.2d, v14.2d, v16.2d
-	WORD $0xbd400610 // ldr s16, [x16, #4]
-	WORD $0x3dc09f31 // ldr q17, [x25, #624]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f50e610 // scvtf v16.2d, v16.2d, #48
-	WORD $0x4e70cc0d // fmla v13.2d, v0.2d, v16.2d
-	WORD $0x4e70cde5 // fmla v5.2d, v15.2d, v16.2d
+	WORD $0xbd400211 // ldr s17, [x16, #0]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
+	WORD $0x4e71cc2d // fmla v13.2d, v1.2d, v17.2d
+	WORD $0x4e71cde5 // fmla v5.2d, v15.2d, v17.2d
+	WORD $0xbd400611 // ldr s17, [x16, #4]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
+	WORD $0x4e71cc2e // fmla v14.2d, v1.2d, v17.2d
+	WORD $0x4e71ce06 // fmla v6.2d, v16.2d, v17.2d
 	ADD R10<<1, R4, R16
-	WORD $0xbd400210 // ldr s16, [x16, #0]
-	WORD $0x3dc09f31 // ldr q17, [x25, #624]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f50e610 // scvtf v16.2d, v16.2d, #48
-	WORD $0x4e70cc2c // fmla v12.2d, v1.2d, v16.2d
-	WORD $0x4e70cdc6 // fmla v6.2d, v14.2d, v16.2d
-	WORD $0xbd400610 // ldr s16, [x16, #4]
-	WORD $0x3dc09f31 // ldr q17, [x25, #624]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f50e610 // scvtf v16.2d, v16.2d, #48
-	WORD $0x4e70cc2d // fmla v13.2d, v1.2d, v16.2d
-	WORD $0x4e70cde7 // fmla v7.2d, v15.2d, v16.2d
+	WORD $0xbd400211 // ldr s17, [x16, #0]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
+	WORD $0x4e71cc4d // fmla v13.2d, v2.2d, v17.2d
+	WORD $0x4e71cde7 // fmla v7.2d, v15.2d, v17.2d
+	WORD $0xbd400611 // ldr s17, [x16, #4]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
+	WORD $0x4e71cc4e // fmla v14.2d, v2.2d, v17.2d
+	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
 	ADD R10<<1, R5, R16
-	WORD $0xbd400210 // ldr s16, [x16, #0]
-	WORD $0x3dc09f31 // ldr q17, [x25, #624]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f50e610 // scvtf v16.2d, v16.2d, #48
-	WORD $0x4e70cc4c // fmla v12.2d, v2.2d, v16.2d
-	WORD $0x4e70cdc8 // fmla v8.2d, v14.2d, v16.2d
-	WORD $0xbd400610 // ldr s16, [x16, #4]
-	WORD $0x3dc09f31 // ldr q17, [x25, #624]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f50e610 // scvtf v16.2d, v16.2d, #48
-	WORD $0x4e70cc4d // fmla v13.2d, v2.2d, v16.2d
-	WORD $0x4e70cde9 // fmla v9.2d, v15.2d, v16.2d
+	WORD $0xbd400211 // ldr s17, [x16, #0]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
+	WORD $0x4e71cc6d // fmla v13.2d, v3.2d, v17.2d
+	WORD $0x4e71cde9 // fmla v9.2d, v15.2d, v17.2d
+	WORD $0xbd400611 // ldr s17, [x16, #4]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
+	WORD $0x4e71cc6e // fmla v14.2d, v3.2d, v17.2d
+	WORD $0x4e71ce0a // fmla v10.2d, v16.2d, v17.2d
 	ADD R10<<1, R6, R16
-	WORD $0xbd400210 // ldr s16, [x16, #0]
-	WORD $0x3dc09f31 // ldr q17, [x25, #624]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f50e610 // scvtf v16.2d, v16.2d, #48
-	WORD $0x4e70cc6c // fmla v12.2d, v3.2d, v16.2d
-	WORD $0x4e70cdca // fmla v10.2d, v14.2d, v16.2d
-	WORD $0xbd400610 // ldr s16, [x16, #4]
-	WORD $0x3dc09f31 // ldr q17, [x25, #624]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f50e610 // scvtf v16.2d, v16.2d, #48
-	WORD $0x4e70cc6d // fmla v13.2d, v3.2d, v16.2d
-	WORD $0x4e70cdeb // fmla v11.2d, v15.2d, v16.2d
+	WORD $0xbd400211 // ldr s17, [x16, #0]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
+	WORD $0x4e71cc8d // fmla v13.2d, v4.2d, v17.2d
+	WORD $0x4e71cdeb // fmla v11.2d, v15.2d, v17.2d
+	WORD $0xbd400611 // ldr s17, [x16, #4]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f50e631 // scvtf v17.2d, v17.2d, #48
+	WORD $0x4e71cc8e // fmla v14.2d, v4.2d, v17.2d
+	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
 	ADD R10<<3, R7, R16
-	WORD $0x3d80020c // str q12, [x16, #0]
-	WORD $0x3d80060d // str q13, [x16, #16]
+	WORD $0x3d80020d // str q13, [x16, #0]
+	WORD $0x3d80060e // str q14, [x16, #16]
 	ADD $4, R10
 	SUB $4, R11
 	CMP $4, R11
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R11
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R10<<3, R7, R16
-	WORD $0x3dc0020c // ldr q12, [x16, #0]
-	ADD R10<<3, R9, R16
 	WORD $0x3dc0020d // ldr q13, [x16, #0]
+	ADD R10<<3, R9, R16
+	WORD $0x3dc0020e // ldr q14, [x16, #0]
 	ADD R10<<1, R3, R16
-	WORD $0xbd40020e // ldr s14, [x16, #0]
-	WORD $0x3dc09f2f // ldr q15, [x25, #624]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f50e5ce // scvtf v14.2d, v14.2d, #48
-	WORD $0x4e6ecc0c // fmla v12.2d, v0.2d, v14.2d
-	WORD $0x4e6ecda4 // fmla v4.2d, v13.2d, v14.2d
+	WORD $0xbd40020f // ldr s15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f50e5ef // scvtf v15.2d, v15.2d, #48
+	WORD $0x4e6fcc2d // fmla v13.2d, v1.2d, v15.2d
+	WORD $0x4e6fcdc5 // fmla v5.2d, v14.2d, v15.2d
 	ADD R10<<1, R4, R16
-	WORD $0xbd40020e // ldr s14, [x16, #0]
-	WORD $0x3dc09f2f // ldr q15, [x25, #624]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f50e5ce // scvtf v14.2d, v14.2d, #48
-	WORD $0x4e6ecc2c // fmla v12.2d, v1.2d, v14.2d
-	WORD $0x4e6ecda6 // fmla v6.2d, v13.2d, v14.2d
+	WORD $0xbd40020f // ldr s15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f50e5ef // scvtf v15.2d, v15.2d, #48
+	WORD $0x4e6fcc4d // fmla v13.2d, v2.2d, v15.2d
+	WORD $0x4e6fcdc7 // fmla v7.2d, v14.2d, v15.2d
 	ADD R10<<1, R5, R16
-	WORD $0xbd40020e // ldr s14, [x16, #0]
-	WORD $0x3dc09f2f // ldr q15, [x25, #624]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f50e5ce // scvtf v14.2d, v14.2d, #48
-	WORD $0x4e6ecc4c // fmla v12.2d, v2.2d, v14.2d
-	WORD $0x4e6ecda8 // fmla v8.2d, v13.2d, v14.2d
+	WORD $0xbd40020f // ldr s15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f50e5ef // scvtf v15.2d, v15.2d, #48
+	WORD $0x4e6fcc6d // fmla v13.2d, v3.2d, v15.2d
+	WORD $0x4e6fcdc9 // fmla v9.2d, v14.2d, v15.2d
 	ADD R10<<1, R6, R16
-	WORD $0xbd40020e // ldr s14, [x16, #0]
-	WORD $0x3dc09f2f // ldr q15, [x25, #624]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f50e5ce // scvtf v14.2d, v14.2d, #48
-	WORD $0x4e6ecc6c // fmla v12.2d, v3.2d, v14.2d
-	WORD $0x4e6ecdaa // fmla v10.2d, v13.2d, v14.2d
+	WORD $0xbd40020f // ldr s15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f50e5ef // scvtf v15.2d, v15.2d, #48
+	WORD $0x4e6fcc8d // fmla v13.2d, v4.2d, v15.2d
+	WORD $0x4e6fcdcb // fmla v11.2d, v14.2d, v15.2d
 	ADD R10<<3, R7, R16
-	WORD $0x3d80020c // str q12, [x16, #0]
+	WORD $0x3d80020d // str q13, [x16, #0]
 	ADD $2, R10
 	SUB $2, R11
 	CMP $2, R11
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R11
-	BEQ whole7
+	BEQ whole8
 	ADD R10<<3, R7, R16
-	WORD $0xfd40020c // ldr d12, [x16, #0]
-	ADD R10<<3, R9, R16
 	WORD $0xfd40020d // ldr d13, [x16, #0]
+	ADD R10<<3, R9, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
 	ADD R10<<1, R3, R16
-	WORD $0x7d40020e // ldr h14, [x16, #0]
-	WORD $0x3dc09f2f // ldr q15, [x25, #624]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f50e5ce // scvtf v14.2d, v14.2d, #48
-	WORD $0x4e6ecc0c // fmla v12.2d, v0.2d, v14.2d
-	WORD $0x4e6ecda4 // fmla v4.2d, v13.2d, v14.2d
+	WORD $0x7d40020f // ldr h15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f50e5ef // scvtf v15.2d, v15.2d, #48
+	WORD $0x4e6fcc2d // fmla v13.2d, v1.2d, v15.2d
+	WORD $0x4e6fcdc5 // fmla v5.2d, v14.2d, v15.2d
 	ADD R10<<1, R4, R16
-	WORD $0x7d40020e // ldr h14, [x16, #0]
-	WORD $0x3dc09f2f // ldr q15, [x25, #624]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f50e5ce // scvtf v14.2d, v14.2d, #48
-	WORD $0x4e6ecc2c // fmla v12.2d, v1.2d, v14.2d
-	WORD $0x4e6ecda6 // fmla v6.2d, v13.2d, v14.2d
+	WORD $0x7d40020f // ldr h15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f50e5ef // scvtf v15.2d, v15.2d, #48
+	WORD $0x4e6fcc4d // fmla v13.2d, v2.2d, v15.2d
+	WORD $0x4e6fcdc7 // fmla v7.2d, v14.2d, v15.2d
 	ADD R10<<1, R5, R16
-	WORD $0x7d40020e // ldr h14, [x16, #0]
-	WORD $0x3dc09f2f // ldr q15, [x25, #624]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f50e5ce // scvtf v14.2d, v14.2d, #48
-	WORD $0x4e6ecc4c // fmla v12.2d, v2.2d, v14.2d
-	WORD $0x4e6ecda8 // fmla v8.2d, v13.2d, v14.2d
+	WORD $0x7d40020f // ldr h15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f50e5ef // scvtf v15.2d, v15.2d, #48
+	WORD $0x4e6fcc6d // fmla v13.2d, v3.2d, v15.2d
+	WORD $0x4e6fcdc9 // fmla v9.2d, v14.2d, v15.2d
 	ADD R10<<1, R6, R16
-	WORD $0x7d40020e // ldr h14, [x16, #0]
-	WORD $0x3dc09f2f // ldr q15, [x25, #624]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f50e5ce // scvtf v14.2d, v14.2d, #48
-	WORD $0x4e6ecc6c // fmla v12.2d, v3.2d, v14.2d
-	WORD $0x4e6ecdaa // fmla v10.2d, v13.2d, v14.2d
+	WORD $0x7d40020f // ldr h15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f50e5ef // scvtf v15.2d, v15.2d, #48
+	WORD $0x4e6fcc8d // fmla v13.2d, v4.2d, v15.2d
+	WORD $0x4e6fcdcb // fmla v11.2d, v14.2d, v15.2d
 	ADD R10<<3, R7, R16
-	WORD $0xfd00020c // str d12, [x16, #0]
+	WORD $0xfd00020d // str d13, [x16, #0]
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x6e04408c // ext v12.16b, v4.16b, v4.16b, #8
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e0540ad // ext v13.16b, v5.16b, v5.16b, #8
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
+	WORD $0xfd000205 // str d5, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e0640cc // ext v12.16b, v6.16b, v6.16b, #8
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e0740ed // ext v13.16b, v7.16b, v7.16b, #8
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000206 // str d6, [x16, #0]
+	WORD $0xfd000207 // str d7, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e08410c // ext v12.16b, v8.16b, v8.16b, #8
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000208 // str d8, [x16, #0]
+	WORD $0xfd000209 // str d9, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e0a414c // ext v12.16b, v10.16b, v10.16b, #8
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e0b416d // ext v13.16b, v11.16b, v11.16b, #8
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd00020a // str d10, [x16, #0]
+	WORD $0xfd00020b // str d11, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
 	BLT loop2
@@ -6506,11 +6433,11 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
-	WORD $0x4f00e401 // movi v1.16b, #0
+loop10:
 	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
 	MOVD data_base+96(FP), R3
 	MOVD stride+144(FP), R4
 	MOVD rowWeights_base+24(FP), R5
@@ -6518,7 +6445,7 @@ loop9:
 	MOVD R0, R6
 	MOVW 0(R6), R7
 	ADD R7<<3, R5, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
 	MUL R4, R7
 	ADD R7, R3
 	MOVD sums_base+0(FP), R4
@@ -6527,95 +6454,92 @@ loop9:
 	MOVD $0, R7
 	MOVD R5, R8
 	CMP $4, R8
-	BLT done10
-
-loop11:
-	ADD R7<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R7<<3, R6, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	ADD R7<<1, R3, R16
-	WORD $0xbd400207 // ldr s7, [x16, #0]
-	WORD $0x3dc09f28 // ldr q8, [x25, #624]
-	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	WORD $0x4f50e4e7 // scvtf v7.2d, v7.2d, #48
-	WORD $0x4e67cc03 // fmla v3.2d, v0.2d, v7.2d
-	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
-	WORD $0xbd400607 // ldr s7, [x16, #4]
-	WORD $0x3dc09f28 // ldr q8, [x25, #624]
-	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	WORD $0x4f50e4e7 // scvtf v7.2d, v7.2d, #48
-	WORD $0x4e67cc04 // fmla v4.2d, v0.2d, v7.2d
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
-	ADD R7<<3, R4, R16
-	WORD $0x3d800203 // str q3, [x16, #0]
-	WORD $0x3d800604 // str q4, [x16, #16]
-	ADD $4, R7
-	SUB $4, R8
-	CMP $4, R8
-	BGE loop11
-
-done10:
-	CMP $2, R8
 	BLT done12
 
 loop13:
 	ADD R7<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R7<<3, R6, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	ADD R7<<3, R6, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x3dc00607 // ldr q7, [x16, #16]
 	ADD R7<<1, R3, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	WORD $0xbd400208 // ldr s8, [x16, #0]
+	WORD $0x4e000108 // tbl v8.16b, {v8.16b}, v0.16b
+	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
+	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0xbd400608 // ldr s8, [x16, #4]
+	WORD $0x4e000108 // tbl v8.16b, {v8.16b}, v0.16b
+	WORD $0x4f50e508 // scvtf v8.2d, v8.2d, #48
+	WORD $0x4e68cc25 // fmla v5.2d, v1.2d, v8.2d
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
 	ADD R7<<3, R4, R16
-	WORD $0x3d800203 // str q3, [x16, #0]
-	ADD $2, R7
-	SUB $2, R8
-	CMP $2, R8
+	WORD $0x3d800204 // str q4, [x16, #0]
+	WORD $0x3d800605 // str q5, [x16, #16]
+	ADD $4, R7
+	SUB $4, R8
+	CMP $4, R8
 	BGE loop13
 
 done12:
-	CMP $0, R8
-	BEQ whole14
-	ADD R7<<3, R4, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R7<<3, R6, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R7<<1, R3, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc09f26 // ldr q6, [x25, #624]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f50e4a5 // scvtf v5.2d, v5.2d, #48
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R7<<3, R4, R16
-	WORD $0xfd000203 // str d3, [x16, #0]
+	CMP $2, R8
+	BLT done14
 
-whole14:
+loop15:
+	ADD R7<<3, R4, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R7<<3, R6, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	ADD R7<<1, R3, R16
+	WORD $0xbd400206 // ldr s6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	ADD R7<<3, R4, R16
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD $2, R7
+	SUB $2, R8
+	CMP $2, R8
+	BGE loop15
+
+done14:
+	CMP $0, R8
+	BEQ whole16
+	ADD R7<<3, R4, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	ADD R7<<3, R6, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	ADD R7<<1, R3, R16
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f50e4c6 // scvtf v6.2d, v6.2d, #48
+	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	ADD R7<<3, R4, R16
+	WORD $0xfd000204 // str d4, [x16, #0]
+
+whole16:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	ADD R6<<3, R4, R16
-	WORD $0xfd000201 // str d1, [x16, #0]
+	WORD $0xfd000202 // str d2, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldInt8SumNEON(sums, rowWeights, dots, colWeights []float64, data []int8, rows []int32, stride int)
 TEXT ·foldInt8SumNEON(SB), NOSPLIT, $0-152
 	MOVD $constants<>(SB), R25
+	WORD $0x3dc0a320 // ldr q0, [x25, #640]
 	MOVD rows_base+120(FP), R0
 	MOVD rows_len+128(FP), R1
 	AND $-4, R1
@@ -6635,25 +6559,25 @@ loop2:
 	MOVD R0, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R3
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
+	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R4
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
+	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R5
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
+	WORD $0x4d40ce04 // ld1r {v4.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R6
 	MOVD sums_base+0(FP), R7
@@ -6661,179 +6585,155 @@ loop2:
 	MOVD $0, R9
 	MOVD R8, R10
 	CMP $8, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<3, R7, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x3dc00a06 // ldr q6, [x16, #32]
-	WORD $0x3dc00e07 // ldr q7, [x16, #48]
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x3dc00a07 // ldr q7, [x16, #32]
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
 	ADD R9<<0, R3, R16
-	WORD $0x7d400208 // ldr h8, [x16, #0]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
-	WORD $0x7d400608 // ldr h8, [x16, #2]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc05 // fmla v5.2d, v0.2d, v8.2d
-	WORD $0x7d400a08 // ldr h8, [x16, #4]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc06 // fmla v6.2d, v0.2d, v8.2d
-	WORD $0x7d400e08 // ldr h8, [x16, #6]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	WORD $0x7d400209 // ldr h9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
+	WORD $0x7d400609 // ldr h9, [x16, #2]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc26 // fmla v6.2d, v1.2d, v9.2d
+	WORD $0x7d400a09 // ldr h9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc27 // fmla v7.2d, v1.2d, v9.2d
+	WORD $0x7d400e09 // ldr h9, [x16, #6]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
 	ADD R9<<0, R4, R16
-	WORD $0x7d400208 // ldr h8, [x16, #0]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
-	WORD $0x7d400608 // ldr h8, [x16, #2]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc25 // fmla v5.2d, v1.2d, v8.2d
-	WORD $0x7d400a08 // ldr h8, [x16, #4]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc26 // fmla v6.2d, v1.2d, v8.2d
-	WORD $0x7d400e08 // ldr h8, [x16, #6]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	WORD $0x7d400209 // ldr h9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc45 // fmla v5.2d, v2.2d, v9.2d
+	WORD $0x7d400609 // ldr h9, [x16, #2]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
+	WORD $0x7d400a09 // ldr h9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
+	WORD $0x7d400e09 // ldr h9, [x16, #6]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc48 // fmla v8.2d, v2.2d, v9.2d
 	ADD R9<<0, R5, R16
-	WORD $0x7d400208 // ldr h8, [x16, #0]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc44 // fmla v4.2d, v2.2d, v8.2d
-	WORD $0x7d400608 // ldr h8, [x16, #2]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc45 // fmla v5.2d, v2.2d, v8.2d
-	WORD $0x7d400a08 // ldr h8, [x16, #4]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc46 // fmla v6.2d, v2.2d, v8.2d
-	WORD $0x7d400e08 // ldr h8, [x16, #6]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	WORD $0x7d400209 // ldr h9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc65 // fmla v5.2d, v3.2d, v9.2d
+	WORD $0x7d400609 // ldr h9, [x16, #2]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
+	WORD $0x7d400a09 // ldr h9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
+	WORD $0x7d400e09 // ldr h9, [x16, #6]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
 	ADD R9<<0, R6, R16
-	WORD $0x7d400208 // ldr h8, [x16, #0]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc64 // fmla v4.2d, v3.2d, v8.2d
-	WORD $0x7d400608 // ldr h8, [x16, #2]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc65 // fmla v5.2d, v3.2d, v8.2d
-	WORD $0x7d400a08 // ldr h8, [x16, #4]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	WORD $0x7d400e08 // ldr h8, [x16, #6]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	WORD $0x7d400209 // ldr h9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc85 // fmla v5.2d, v4.2d, v9.2d
+	WORD $0x7d400609 // ldr h9, [x16, #2]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
+	WORD $0x7d400a09 // ldr h9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc87 // fmla v7.2d, v4.2d, v9.2d
+	WORD $0x7d400e09 // ldr h9, [x16, #6]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
 	ADD R9<<3, R7, R16
-	WORD $0x3d800204 // str q4, [x16, #0]
-	WORD $0x3d800605 // str q5, [x16, #16]
-	WORD $0x3d800a06 // str q6, [x16, #32]
-	WORD $0x3d800e07 // str q7, [x16, #48]
+	WORD $0x3d800205 // str q5, [x16, #0]
+	WORD $0x3d800606 // str q6, [x16, #16]
+	WORD $0x3d800a07 // str q7, [x16, #32]
+	WORD $0x3d800e08 // str q8, [x16, #48]
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<3, R7, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	ADD R9<<0, R3, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
 	ADD R9<<0, R4, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
 	ADD R9<<0, R5, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	ADD R9<<0, R6, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	ADD R9<<3, R7, R16
-	WORD $0x3d800204 // str q4, [x16, #0]
+	WORD $0x3d800205 // str q5, [x16, #0]
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	ADD R9<<3, R7, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400205 // ldr d5, [x16, #0]
 	ADD R9<<0, R3, R16
-	WORD $0x3d400205 // ldr b5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	WORD $0x3d400206 // ldr b6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
 	ADD R9<<0, R4, R16
-	WORD $0x3d400205 // ldr b5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0x3d400206 // ldr b6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
 	ADD R9<<0, R5, R16
-	WORD $0x3d400205 // ldr b5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	WORD $0x3d400206 // ldr b6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	ADD R9<<0, R6, R16
-	WORD $0x3d400205 // ldr b5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	WORD $0x3d400206 // ldr b6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
+	WORD $0xfd000205 // str d5, [x16, #0]
 
-whole7:
+whole8:
 	ADD $4, R0
 	CMP R2, R0
 	BLT loop2
@@ -6847,9 +6747,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
+loop10:
 	MOVD data_base+96(FP), R3
 	MOVD stride+144(FP), R4
 	MOVD rowWeights_base+24(FP), R5
@@ -6857,7 +6757,7 @@ loop9:
 	MOVD R0, R6
 	MOVW 0(R6), R7
 	ADD R7<<3, R5, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
 	MUL R4, R7
 	ADD R7, R3
 	MOVD sums_base+0(FP), R4
@@ -6865,90 +6765,85 @@ loop9:
 	MOVD $0, R6
 	MOVD R5, R7
 	CMP $8, R7
-	BLT done10
-
-loop11:
-	ADD R6<<3, R4, R16
-	WORD $0x3dc00201 // ldr q1, [x16, #0]
-	WORD $0x3dc00602 // ldr q2, [x16, #16]
-	WORD $0x3dc00a03 // ldr q3, [x16, #32]
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	ADD R6<<0, R3, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
-	WORD $0x7d400605 // ldr h5, [x16, #2]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
-	WORD $0x7d400a05 // ldr h5, [x16, #4]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	WORD $0x7d400e05 // ldr h5, [x16, #6]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R6<<3, R4, R16
-	WORD $0x3d800201 // str q1, [x16, #0]
-	WORD $0x3d800602 // str q2, [x16, #16]
-	WORD $0x3d800a03 // str q3, [x16, #32]
-	WORD $0x3d800e04 // str q4, [x16, #48]
-	ADD $8, R6
-	SUB $8, R7
-	CMP $8, R7
-	BGE loop11
-
-done10:
-	CMP $2, R7
 	BLT done12
 
 loop13:
 	ADD R6<<3, R4, R16
-	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	WORD $0x3dc00e05 // ldr q5, [x16, #48]
 	ADD R6<<0, R3, R16
-	WORD $0x7d400202 // ldr h2, [x16, #0]
-	WORD $0x3dc0a323 // ldr q3, [x25, #640]
-	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
-	WORD $0x4f48e442 // scvtf v2.2d, v2.2d, #56
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc22 // fmla v2.2d, v1.2d, v6.2d
+	WORD $0x7d400606 // ldr h6, [x16, #2]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
+	WORD $0x7d400a06 // ldr h6, [x16, #4]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
+	WORD $0x7d400e06 // ldr h6, [x16, #6]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
 	ADD R6<<3, R4, R16
-	WORD $0x3d800201 // str q1, [x16, #0]
-	ADD $2, R6
-	SUB $2, R7
-	CMP $2, R7
+	WORD $0x3d800202 // str q2, [x16, #0]
+	WORD $0x3d800603 // str q3, [x16, #16]
+	WORD $0x3d800a04 // str q4, [x16, #32]
+	WORD $0x3d800e05 // str q5, [x16, #48]
+	ADD $8, R6
+	SUB $8, R7
+	CMP $8, R7
 	BGE loop13
 
 done12:
-	CMP $0, R7
-	BEQ whole14
-	ADD R6<<3, R4, R16
-	WORD $0xfd400201 // ldr d1, [x16, #0]
-	ADD R6<<0, R3, R16
-	WORD $0x3d400202 // ldr b2, [x16, #0]
-	WORD $0x3dc0a323 // ldr q3, [x25, #640]
-	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
-	WORD $0x4f48e442 // scvtf v2.2d, v2.2d, #56
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	ADD R6<<3, R4, R16
-	WORD $0xfd000201 // str d1, [x16, #0]
+	CMP $2, R7
+	BLT done14
 
-whole14:
+loop15:
+	ADD R6<<3, R4, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R6<<0, R3, R16
+	WORD $0x7d400203 // ldr h3, [x16, #0]
+	WORD $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
+	WORD $0x4f48e463 // scvtf v3.2d, v3.2d, #56
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	ADD R6<<3, R4, R16
+	WORD $0x3d800202 // str q2, [x16, #0]
+	ADD $2, R6
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop15
+
+done14:
+	CMP $0, R7
+	BEQ whole16
+	ADD R6<<3, R4, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	ADD R6<<0, R3, R16
+	WORD $0x3d400203 // ldr b3, [x16, #0]
+	WORD $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
+	WORD $0x4f48e463 // scvtf v3.2d, v3.2d, #56
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	ADD R6<<3, R4, R16
+	WORD $0xfd000202 // str d2, [x16, #0]
+
+whole16:
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldInt8DotNEON(sums, rowWeights, dots, colWeights []float64, data []int8, rows []int32, stride int)
 TEXT ·foldInt8DotNEON(SB), NOSPLIT, $0-152
 	MOVD $constants<>(SB), R25
+	WORD $0x3dc0a320 // ldr q0, [x25, #640]
 	MOVD rows_base+120(FP), R0
 	MOVD rows_len+128(FP), R1
 	AND $-4, R1
@@ -6958,7 +6853,6 @@ TEXT ·foldInt8DotNEON(SB), NOSPLIT, $0-152
 	BGE done1
 
 loop2:
-	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
@@ -6974,6 +6868,7 @@ loop2:
 	WORD $0x4f00e40d // movi v13.16b, #0
 	WORD $0x4f00e40e // movi v14.16b, #0
 	WORD $0x4f00e40f // movi v15.16b, #0
+	WORD $0x4f00e410 // movi v16.16b, #0
 	MOVD data_base+96(FP), R3
 	MOVD data_base+96(FP), R4
 	MOVD data_base+96(FP), R5
@@ -7002,207 +6897,183 @@ loop2:
 	MOVD $0, R9
 	MOVD R7, R10
 	CMP $8, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<3, R8, R16
-	WORD $0x3dc00210 // ldr q16, [x16, #0]
-	WORD $0x3dc00611 // ldr q17, [x16, #16]
-	WORD $0x3dc00a12 // ldr q18, [x16, #32]
-	WORD $0x3dc00e13 // ldr q19, [x16, #48]
+	WORD $0x3dc00211 // ldr q17, [x16, #0]
+	WORD $0x3dc00612 // ldr q18, [x16, #16]
+	WORD $0x3dc00a13 // ldr q19, [x16, #32]
+	WORD $0x3dc00e14 // ldr q20, [x16, #48]
 	ADD R9<<0, R3, R16
-	WORD $0x7d400214 // ldr h20, [x16, #0]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce00 // fmla v0.2d, v16.2d, v20.2d
-	WORD $0x7d400614 // ldr h20, [x16, #2]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce21 // fmla v1.2d, v17.2d, v20.2d
-	WORD $0x7d400a14 // ldr h20, [x16, #4]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce42 // fmla v2.2d, v18.2d, v20.2d
-	WORD $0x7d400e14 // ldr h20, [x16, #6]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce63 // fmla v3.2d, v19.2d, v20.2d
+	WORD $0x7d400215 // ldr h21, [x16, #0]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce21 // fmla v1.2d, v17.2d, v21.2d
+	WORD $0x7d400615 // ldr h21, [x16, #2]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce42 // fmla v2.2d, v18.2d, v21.2d
+	WORD $0x7d400a15 // ldr h21, [x16, #4]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce63 // fmla v3.2d, v19.2d, v21.2d
+	WORD $0x7d400e15 // ldr h21, [x16, #6]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce84 // fmla v4.2d, v20.2d, v21.2d
 	ADD R9<<0, R4, R16
-	WORD $0x7d400214 // ldr h20, [x16, #0]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce04 // fmla v4.2d, v16.2d, v20.2d
-	WORD $0x7d400614 // ldr h20, [x16, #2]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce25 // fmla v5.2d, v17.2d, v20.2d
-	WORD $0x7d400a14 // ldr h20, [x16, #4]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce46 // fmla v6.2d, v18.2d, v20.2d
-	WORD $0x7d400e14 // ldr h20, [x16, #6]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce67 // fmla v7.2d, v19.2d, v20.2d
+	WORD $0x7d400215 // ldr h21, [x16, #0]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce25 // fmla v5.2d, v17.2d, v21.2d
+	WORD $0x7d400615 // ldr h21, [x16, #2]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce46 // fmla v6.2d, v18.2d, v21.2d
+	WORD $0x7d400a15 // ldr h21, [x16, #4]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce67 // fmla v7.2d, v19.2d, v21.2d
+	WORD $0x7d400e15 // ldr h21, [x16, #6]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce88 // fmla v8.2d, v20.2d, v21.2d
 	ADD R9<<0, R5, R16
-	WORD $0x7d400214 // ldr h20, [x16, #0]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce08 // fmla v8.2d, v16.2d, v20.2d
-	WORD $0x7d400614 // ldr h20, [x16, #2]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce29 // fmla v9.2d, v17.2d, v20.2d
-	WORD $0x7d400a14 // ldr h20, [x16, #4]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce4a // fmla v10.2d, v18.2d, v20.2d
-	WORD $0x7d400e14 // ldr h20, [x16, #6]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce6b // fmla v11.2d, v19.2d, v20.2d
+	WORD $0x7d400215 // ldr h21, [x16, #0]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce29 // fmla v9.2d, v17.2d, v21.2d
+	WORD $0x7d400615 // ldr h21, [x16, #2]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce4a // fmla v10.2d, v18.2d, v21.2d
+	WORD $0x7d400a15 // ldr h21, [x16, #4]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce6b // fmla v11.2d, v19.2d, v21.2d
+	WORD $0x7d400e15 // ldr h21, [x16, #6]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce8c // fmla v12.2d, v20.2d, v21.2d
 	ADD R9<<0, R6, R16
-	WORD $0x7d400214 // ldr h20, [x16, #0]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce0c // fmla v12.2d, v16.2d, v20.2d
-	WORD $0x7d400614 // ldr h20, [x16, #2]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce2d // fmla v13.2d, v17.2d, v20.2d
-	WORD $0x7d400a14 // ldr h20, [x16, #4]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce4e // fmla v14.2d, v18.2d, v20.2d
-	WORD $0x7d400e14 // ldr h20, [x16, #6]
-	WORD $0x3dc0a335 // ldr q21, [x25, #640]
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	WORD $0x4f48e694 // scvtf v20.2d, v20.2d, #56
-	WORD $0x4e74ce6f // fmla v15.2d, v19.2d, v20.2d
+	WORD $0x7d400215 // ldr h21, [x16, #0]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce2d // fmla v13.2d, v17.2d, v21.2d
+	WORD $0x7d400615 // ldr h21, [x16, #2]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce4e // fmla v14.2d, v18.2d, v21.2d
+	WORD $0x7d400a15 // ldr h21, [x16, #4]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce6f // fmla v15.2d, v19.2d, v21.2d
+	WORD $0x7d400e15 // ldr h21, [x16, #6]
+	WORD $0x4e0002b5 // tbl v21.16b, {v21.16b}, v0.16b
+	WORD $0x4f48e6b5 // scvtf v21.2d, v21.2d, #56
+	WORD $0x4e75ce90 // fmla v16.2d, v20.2d, v21.2d
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<3, R8, R16
-	WORD $0x3dc00210 // ldr q16, [x16, #0]
+	WORD $0x3dc00211 // ldr q17, [x16, #0]
 	ADD R9<<0, R3, R16
-	WORD $0x7d400211 // ldr h17, [x16, #0]
-	WORD $0x3dc0a332 // ldr q18, [x25, #640]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
-	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
+	WORD $0x7d400212 // ldr h18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f48e652 // scvtf v18.2d, v18.2d, #56
+	WORD $0x4e72ce21 // fmla v1.2d, v17.2d, v18.2d
 	ADD R9<<0, R4, R16
-	WORD $0x7d400211 // ldr h17, [x16, #0]
-	WORD $0x3dc0a332 // ldr q18, [x25, #640]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
-	WORD $0x4e71ce04 // fmla v4.2d, v16.2d, v17.2d
+	WORD $0x7d400212 // ldr h18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f48e652 // scvtf v18.2d, v18.2d, #56
+	WORD $0x4e72ce25 // fmla v5.2d, v17.2d, v18.2d
 	ADD R9<<0, R5, R16
-	WORD $0x7d400211 // ldr h17, [x16, #0]
-	WORD $0x3dc0a332 // ldr q18, [x25, #640]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
-	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
+	WORD $0x7d400212 // ldr h18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f48e652 // scvtf v18.2d, v18.2d, #56
+	WORD $0x4e72ce29 // fmla v9.2d, v17.2d, v18.2d
 	ADD R9<<0, R6, R16
-	WORD $0x7d400211 // ldr h17, [x16, #0]
-	WORD $0x3dc0a332 // ldr q18, [x25, #640]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
-	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
+	WORD $0x7d400212 // ldr h18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f48e652 // scvtf v18.2d, v18.2d, #56
+	WORD $0x4e72ce2d // fmla v13.2d, v17.2d, v18.2d
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	ADD R9<<3, R8, R16
-	WORD $0xfd400210 // ldr d16, [x16, #0]
+	WORD $0xfd400211 // ldr d17, [x16, #0]
 	ADD R9<<0, R3, R16
-	WORD $0x3d400211 // ldr b17, [x16, #0]
-	WORD $0x3dc0a332 // ldr q18, [x25, #640]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
-	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
+	WORD $0x3d400212 // ldr b18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f48e652 // scvtf v18.2d, v18.2d, #56
+	WORD $0x4e72ce21 // fmla v1.2d, v17.2d, v18.2d
 	ADD R9<<0, R4, R16
-	WORD $0x3d400211 // ldr b17, [x16, #0]
-	WORD $0x3dc0a332 // ldr q18, [x25, #640]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
-	WORD $0x4e71ce04 // fmla v4.2d, v16.2d, v17.2d
+	WORD $0x3d400212 // ldr b18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f48e652 // scvtf v18.2d, v18.2d, #56
+	WORD $0x4e72ce25 // fmla v5.2d, v17.2d, v18.2d
 	ADD R9<<0, R5, R16
-	WORD $0x3d400211 // ldr b17, [x16, #0]
-	WORD $0x3dc0a332 // ldr q18, [x25, #640]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
-	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
+	WORD $0x3d400212 // ldr b18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f48e652 // scvtf v18.2d, v18.2d, #56
+	WORD $0x4e72ce29 // fmla v9.2d, v17.2d, v18.2d
 	ADD R9<<0, R6, R16
-	WORD $0x3d400211 // ldr b17, [x16, #0]
-	WORD $0x3dc0a332 // ldr q18, [x25, #640]
-	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
-	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
-	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
+	WORD $0x3d400212 // ldr b18, [x16, #0]
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x4f48e652 // scvtf v18.2d, v18.2d, #56
+	WORD $0x4e72ce2d // fmla v13.2d, v17.2d, v18.2d
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x6e004010 // ext v16.16b, v0.16b, v0.16b, #8
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e014031 // ext v17.16b, v1.16b, v1.16b, #8
+	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0xfd000201 // str d1, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x6e044090 // ext v16.16b, v4.16b, v4.16b, #8
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6e0540b1 // ext v17.16b, v5.16b, v5.16b, #8
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
+	WORD $0xfd000205 // str d5, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x6e084110 // ext v16.16b, v8.16b, v8.16b, #8
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x6e094131 // ext v17.16b, v9.16b, v9.16b, #8
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000208 // str d8, [x16, #0]
+	WORD $0xfd000209 // str d9, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x6e0c4190 // ext v16.16b, v12.16b, v12.16b, #8
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x6e0d41b1 // ext v17.16b, v13.16b, v13.16b, #8
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd00020c // str d12, [x16, #0]
+	WORD $0xfd00020d // str d13, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
 	BLT loop2
@@ -7216,13 +7087,13 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
-	WORD $0x4f00e400 // movi v0.16b, #0
+loop10:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
 	MOVD data_base+96(FP), R3
 	MOVD stride+144(FP), R4
 	MOVD rowWeights_base+24(FP), R5
@@ -7236,91 +7107,86 @@ loop9:
 	MOVD $0, R6
 	MOVD R4, R7
 	CMP $8, R7
-	BLT done10
-
-loop11:
-	ADD R6<<3, R5, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x3dc00a06 // ldr q6, [x16, #32]
-	WORD $0x3dc00e07 // ldr q7, [x16, #48]
-	ADD R6<<0, R3, R16
-	WORD $0x7d400208 // ldr h8, [x16, #0]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
-	WORD $0x7d400608 // ldr h8, [x16, #2]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cca1 // fmla v1.2d, v5.2d, v8.2d
-	WORD $0x7d400a08 // ldr h8, [x16, #4]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x7d400e08 // ldr h8, [x16, #6]
-	WORD $0x3dc0a329 // ldr q9, [x25, #640]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
-	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
-	ADD $8, R6
-	SUB $8, R7
-	CMP $8, R7
-	BGE loop11
-
-done10:
-	CMP $2, R7
 	BLT done12
 
 loop13:
 	ADD R6<<3, R5, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x3dc00a07 // ldr q7, [x16, #32]
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
 	ADD R6<<0, R3, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD $2, R6
-	SUB $2, R7
-	CMP $2, R7
+	WORD $0x7d400209 // ldr h9, [x16, #0]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
+	WORD $0x7d400609 // ldr h9, [x16, #2]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69ccc2 // fmla v2.2d, v6.2d, v9.2d
+	WORD $0x7d400a09 // ldr h9, [x16, #4]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cce3 // fmla v3.2d, v7.2d, v9.2d
+	WORD $0x7d400e09 // ldr h9, [x16, #6]
+	WORD $0x4e000129 // tbl v9.16b, {v9.16b}, v0.16b
+	WORD $0x4f48e529 // scvtf v9.2d, v9.2d, #56
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	ADD $8, R6
+	SUB $8, R7
+	CMP $8, R7
 	BGE loop13
 
 done12:
-	CMP $0, R7
-	BEQ whole14
-	ADD R6<<3, R5, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R6<<0, R3, R16
-	WORD $0x3d400205 // ldr b5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	CMP $2, R7
+	BLT done14
 
-whole14:
+loop15:
+	ADD R6<<3, R5, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	ADD R6<<0, R3, R16
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	ADD $2, R6
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop15
+
+done14:
+	CMP $0, R7
+	BEQ whole16
+	ADD R6<<3, R5, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	ADD R6<<0, R3, R16
+	WORD $0x3d400206 // ldr b6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+
+whole16:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6e014025 // ext v5.16b, v1.16b, v1.16b, #8
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	ADD R6<<3, R4, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0xfd000201 // str d1, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldInt8BothNEON(sums, rowWeights, dots, colWeights []float64, data []int8, rows []int32, stride int)
 TEXT ·foldInt8BothNEON(SB), NOSPLIT, $0-152
 	MOVD $constants<>(SB), R25
+	WORD $0x3dc0a320 // ldr q0, [x25, #640]
 	MOVD rows_base+120(FP), R0
 	MOVD rows_len+128(FP), R1
 	AND $-4, R1
@@ -7330,7 +7196,6 @@ TEXT ·foldInt8BothNEON(SB), NOSPLIT, $0-152
 	BGE done1
 
 loop2:
-	WORD $0x4f00e404 // movi v4.16b, #0
 	WORD $0x4f00e405 // movi v5.16b, #0
 	WORD $0x4f00e406 // movi v6.16b, #0
 	WORD $0x4f00e407 // movi v7.16b, #0
@@ -7338,6 +7203,7 @@ loop2:
 	WORD $0x4f00e409 // movi v9.16b, #0
 	WORD $0x4f00e40a // movi v10.16b, #0
 	WORD $0x4f00e40b // movi v11.16b, #0
+	WORD $0x4f00e40c // movi v12.16b, #0
 	MOVD data_base+96(FP), R3
 	MOVD data_base+96(FP), R4
 	MOVD data_base+96(FP), R5
@@ -7348,25 +7214,25 @@ loop2:
 	MOVD R0, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R3
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
+	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R4
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
+	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R5
 	ADD R1, R9
 	MOVW 0(R9), R10
 	ADD R10<<3, R8, R16
-	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
+	WORD $0x4d40ce04 // ld1r {v4.2d}, [x16]
 	MUL R7, R10
 	ADD R10, R6
 	MOVD sums_base+0(FP), R7
@@ -7375,187 +7241,171 @@ loop2:
 	MOVD $0, R10
 	MOVD R8, R11
 	CMP $4, R11
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R10<<3, R7, R16
-	WORD $0x3dc0020c // ldr q12, [x16, #0]
-	WORD $0x3dc0060d // ldr q13, [x16, #16]
+	WORD $0x3dc0020d // ldr q13, [x16, #0]
+	WORD $0x3dc0060e // ldr q14, [x16, #16]
 	ADD R10<<3, R9, R16
-	WORD $0x3dc0020e // ldr q14, [x16, #0]
-	WORD $0x3dc0060f // ldr q15, [x16, #16]
+	WORD $0x3dc0020f // ldr q15, [x16, #0]
+	WORD $0x3dc00610 // ldr q16, [x16, #16]
 	ADD R10<<0, R3, R16
-	WORD $0x7d400210 // ldr h16, [x16, #0]
-	WORD $0x3dc0a331 // ldr q17, [x25, #640]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f48e610 // scvtf v16.2d, v16.2d, #56
-	WORD $0x4e70cc0c // fmla v12.2d, v0.2d, v16.2d
-	WORD $0x4e70cdc4 // fmla v4.2d, v14.2d, v16.2d
-	WORD $0x7d400610 // ldr h16, [x16, #2]
-	WORD $0x3dc0a331 // ldr q17, [x25, #640]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f48e610 // scvtf v16.2d, v16.2d, #56
-	WORD $0x4e70cc0d // fmla v13.2d, v0.2d, v16.2d
-	WORD $0x4e70cde5 // fmla v5.2d, v15.2d, v16.2d
+	WORD $0x7d400211 // ldr h17, [x16, #0]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
+	WORD $0x4e71cc2d // fmla v13.2d, v1.2d, v17.2d
+	WORD $0x4e71cde5 // fmla v5.2d, v15.2d, v17.2d
+	WORD $0x7d400611 // ldr h17, [x16, #2]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
+	WORD $0x4e71cc2e // fmla v14.2d, v1.2d, v17.2d
+	WORD $0x4e71ce06 // fmla v6.2d, v16.2d, v17.2d
 	ADD R10<<0, R4, R16
-	WORD $0x7d400210 // ldr h16, [x16, #0]
-	WORD $0x3dc0a331 // ldr q17, [x25, #640]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f48e610 // scvtf v16.2d, v16.2d, #56
-	WORD $0x4e70cc2c // fmla v12.2d, v1.2d, v16.2d
-	WORD $0x4e70cdc6 // fmla v6.2d, v14.2d, v16.2d
-	WORD $0x7d400610 // ldr h16, [x16, #2]
-	WORD $0x3dc0a331 // ldr q17, [x25, #640]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f48e610 // scvtf v16.2d, v16.2d, #56
-	WORD $0x4e70cc2d // fmla v13.2d, v1.2d, v16.2d
-	WORD $0x4e70cde7 // fmla v7.2d, v15.2d, v16.2d
+	WORD $0x7d400211 // ldr h17, [x16, #0]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
+	WORD $0x4e71cc4d // fmla v13.2d, v2.2d, v17.2d
+	WORD $0x4e71cde7 // fmla v7.2d, v15.2d, v17.2d
+	WORD $0x7d400611 // ldr h17, [x16, #2]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
+	WORD $0x4e71cc4e // fmla v14.2d, v2.2d, v17.2d
+	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
 	ADD R10<<0, R5, R16
-	WORD $0x7d400210 // ldr h16, [x16, #0]
-	WORD $0x3dc0a331 // ldr q17, [x25, #640]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f48e610 // scvtf v16.2d, v16.2d, #56
-	WORD $0x4e70cc4c // fmla v12.2d, v2.2d, v16.2d
-	WORD $0x4e70cdc8 // fmla v8.2d, v14.2d, v16.2d
-	WORD $0x7d400610 // ldr h16, [x16, #2]
-	WORD $0x3dc0a331 // ldr q17, [x25, #640]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f48e610 // scvtf v16.2d, v16.2d, #56
-	WORD $0x4e70cc4d // fmla v13.2d, v2.2d, v16.2d
-	WORD $0x4e70cde9 // fmla v9.2d, v15.2d, v16.2d
+	WORD $0x7d400211 // ldr h17, [x16, #0]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
+	WORD $0x4e71cc6d // fmla v13.2d, v3.2d, v17.2d
+	WORD $0x4e71cde9 // fmla v9.2d, v15.2d, v17.2d
+	WORD $0x7d400611 // ldr h17, [x16, #2]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
+	WORD $0x4e71cc6e // fmla v14.2d, v3.2d, v17.2d
+	WORD $0x4e71ce0a // fmla v10.2d, v16.2d, v17.2d
 	ADD R10<<0, R6, R16
-	WORD $0x7d400210 // ldr h16, [x16, #0]
-	WORD $0x3dc0a331 // ldr q17, [x25, #640]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f48e610 // scvtf v16.2d, v16.2d, #56
-	WORD $0x4e70cc6c // fmla v12.2d, v3.2d, v16.2d
-	WORD $0x4e70cdca // fmla v10.2d, v14.2d, v16.2d
-	WORD $0x7d400610 // ldr h16, [x16, #2]
-	WORD $0x3dc0a331 // ldr q17, [x25, #640]
-	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
-	WORD $0x4f48e610 // scvtf v16.2d, v16.2d, #56
-	WORD $0x4e70cc6d // fmla v13.2d, v3.2d, v16.2d
-	WORD $0x4e70cdeb // fmla v11.2d, v15.2d, v16.2d
+	WORD $0x7d400211 // ldr h17, [x16, #0]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
+	WORD $0x4e71cc8d // fmla v13.2d, v4.2d, v17.2d
+	WORD $0x4e71cdeb // fmla v11.2d, v15.2d, v17.2d
+	WORD $0x7d400611 // ldr h17, [x16, #2]
+	WORD $0x4e000231 // tbl v17.16b, {v17.16b}, v0.16b
+	WORD $0x4f48e631 // scvtf v17.2d, v17.2d, #56
+	WORD $0x4e71cc8e // fmla v14.2d, v4.2d, v17.2d
+	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
 	ADD R10<<3, R7, R16
-	WORD $0x3d80020c // str q12, [x16, #0]
-	WORD $0x3d80060d // str q13, [x16, #16]
+	WORD $0x3d80020d // str q13, [x16, #0]
+	WORD $0x3d80060e // str q14, [x16, #16]
 	ADD $4, R10
 	SUB $4, R11
 	CMP $4, R11
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R11
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R10<<3, R7, R16
-	WORD $0x3dc0020c // ldr q12, [x16, #0]
-	ADD R10<<3, R9, R16
 	WORD $0x3dc0020d // ldr q13, [x16, #0]
+	ADD R10<<3, R9, R16
+	WORD $0x3dc0020e // ldr q14, [x16, #0]
 	ADD R10<<0, R3, R16
-	WORD $0x7d40020e // ldr h14, [x16, #0]
-	WORD $0x3dc0a32f // ldr q15, [x25, #640]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f48e5ce // scvtf v14.2d, v14.2d, #56
-	WORD $0x4e6ecc0c // fmla v12.2d, v0.2d, v14.2d
-	WORD $0x4e6ecda4 // fmla v4.2d, v13.2d, v14.2d
+	WORD $0x7d40020f // ldr h15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f48e5ef // scvtf v15.2d, v15.2d, #56
+	WORD $0x4e6fcc2d // fmla v13.2d, v1.2d, v15.2d
+	WORD $0x4e6fcdc5 // fmla v5.2d, v14.2d, v15.2d
 	ADD R10<<0, R4, R16
-	WORD $0x7d40020e // ldr h14, [x16, #0]
-	WORD $0x3dc0a32f // ldr q15, [x25, #640]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f48e5ce // scvtf v14.2d, v14.2d, #56
-	WORD $0x4e6ecc2c // fmla v12.2d, v1.2d, v14.2d
-	WORD $0x4e6ecda6 // fmla v6.2d, v13.2d, v14.2d
+	WORD $0x7d40020f // ldr h15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f48e5ef // scvtf v15.2d, v15.2d, #56
+	WORD $0x4e6fcc4d // fmla v13.2d, v2.2d, v15.2d
+	WORD $0x4e6fcdc7 // fmla v7.2d, v14.2d, v15.2d
 	ADD R10<<0, R5, R16
-	WORD $0x7d40020e // ldr h14, [x16, #0]
-	WORD $0x3dc0a32f // ldr q15, [x25, #640]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f48e5ce // scvtf v14.2d, v14.2d, #56
-	WORD $0x4e6ecc4c // fmla v12.2d, v2.2d, v14.2d
-	WORD $0x4e6ecda8 // fmla v8.2d, v13.2d, v14.2d
+	WORD $0x7d40020f // ldr h15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f48e5ef // scvtf v15.2d, v15.2d, #56
+	WORD $0x4e6fcc6d // fmla v13.2d, v3.2d, v15.2d
+	WORD $0x4e6fcdc9 // fmla v9.2d, v14.2d, v15.2d
 	ADD R10<<0, R6, R16
-	WORD $0x7d40020e // ldr h14, [x16, #0]
-	WORD $0x3dc0a32f // ldr q15, [x25, #640]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f48e5ce // scvtf v14.2d, v14.2d, #56
-	WORD $0x4e6ecc6c // fmla v12.2d, v3.2d, v14.2d
-	WORD $0x4e6ecdaa // fmla v10.2d, v13.2d, v14.2d
+	WORD $0x7d40020f // ldr h15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f48e5ef // scvtf v15.2d, v15.2d, #56
+	WORD $0x4e6fcc8d // fmla v13.2d, v4.2d, v15.2d
+	WORD $0x4e6fcdcb // fmla v11.2d, v14.2d, v15.2d
 	ADD R10<<3, R7, R16
-	WORD $0x3d80020c // str q12, [x16, #0]
+	WORD $0x3d80020d // str q13, [x16, #0]
 	ADD $2, R10
 	SUB $2, R11
 	CMP $2, R11
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R11
-	BEQ whole7
+	BEQ whole8
 	ADD R10<<3, R7, R16
-	WORD $0xfd40020c // ldr d12, [x16, #0]
-	ADD R10<<3, R9, R16
 	WORD $0xfd40020d // ldr d13, [x16, #0]
+	ADD R10<<3, R9, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
 	ADD R10<<0, R3, R16
-	WORD $0x3d40020e // ldr b14, [x16, #0]
-	WORD $0x3dc0a32f // ldr q15, [x25, #640]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f48e5ce // scvtf v14.2d, v14.2d, #56
-	WORD $0x4e6ecc0c // fmla v12.2d, v0.2d, v14.2d
-	WORD $0x4e6ecda4 // fmla v4.2d, v13.2d, v14.2d
+	WORD $0x3d40020f // ldr b15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f48e5ef // scvtf v15.2d, v15.2d, #56
+	WORD $0x4e6fcc2d // fmla v13.2d, v1.2d, v15.2d
+	WORD $0x4e6fcdc5 // fmla v5.2d, v14.2d, v15.2d
 	ADD R10<<0, R4, R16
-	WORD $0x3d40020e // ldr b14, [x16, #0]
-	WORD $0x3dc0a32f // ldr q15, [x25, #640]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f48e5ce // scvtf v14.2d, v14.2d, #56
-	WORD $0x4e6ecc2c // fmla v12.2d, v1.2d, v14.2d
-	WORD $0x4e6ecda6 // fmla v6.2d, v13.2d, v14.2d
+	WORD $0x3d40020f // ldr b15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f48e5ef // scvtf v15.2d, v15.2d, #56
+	WORD $0x4e6fcc4d // fmla v13.2d, v2.2d, v15.2d
+	WORD $0x4e6fcdc7 // fmla v7.2d, v14.2d, v15.2d
 	ADD R10<<0, R5, R16
-	WORD $0x3d40020e // ldr b14, [x16, #0]
-	WORD $0x3dc0a32f // ldr q15, [x25, #640]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f48e5ce // scvtf v14.2d, v14.2d, #56
-	WORD $0x4e6ecc4c // fmla v12.2d, v2.2d, v14.2d
-	WORD $0x4e6ecda8 // fmla v8.2d, v13.2d, v14.2d
+	WORD $0x3d40020f // ldr b15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f48e5ef // scvtf v15.2d, v15.2d, #56
+	WORD $0x4e6fcc6d // fmla v13.2d, v3.2d, v15.2d
+	WORD $0x4e6fcdc9 // fmla v9.2d, v14.2d, v15.2d
 	ADD R10<<0, R6, R16
-	WORD $0x3d40020e // ldr b14, [x16, #0]
-	WORD $0x3dc0a32f // ldr q15, [x25, #640]
-	WORD $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
-	WORD $0x4f48e5ce // scvtf v14.2d, v14.2d, #56
-	WORD $0x4e6ecc6c // fmla v12.2d, v3.2d, v14.2d
-	WORD $0x4e6ecdaa // fmla v10.2d, v13.2d, v14.2d
+	WORD $0x3d40020f // ldr b15, [x16, #0]
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x4f48e5ef // scvtf v15.2d, v15.2d, #56
+	WORD $0x4e6fcc8d // fmla v13.2d, v4.2d, v15.2d
+	WORD $0x4e6fcdcb // fmla v11.2d, v14.2d, v15.2d
 	ADD R10<<3, R7, R16
-	WORD $0xfd00020c // str d12, [x16, #0]
+	WORD $0xfd00020d // str d13, [x16, #0]
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x6e04408c // ext v12.16b, v4.16b, v4.16b, #8
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e0540ad // ext v13.16b, v5.16b, v5.16b, #8
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
+	WORD $0xfd000205 // str d5, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e0640cc // ext v12.16b, v6.16b, v6.16b, #8
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e0740ed // ext v13.16b, v7.16b, v7.16b, #8
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000206 // str d6, [x16, #0]
+	WORD $0xfd000207 // str d7, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e08410c // ext v12.16b, v8.16b, v8.16b, #8
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6e09412d // ext v13.16b, v9.16b, v9.16b, #8
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd000208 // str d8, [x16, #0]
+	WORD $0xfd000209 // str d9, [x16, #0]
 	ADD R1, R8
 	MOVW 0(R8), R9
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e0a414c // ext v12.16b, v10.16b, v10.16b, #8
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e0b416d // ext v13.16b, v11.16b, v11.16b, #8
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	ADD R9<<3, R7, R16
-	WORD $0xfd00020a // str d10, [x16, #0]
+	WORD $0xfd00020b // str d11, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
 	BLT loop2
@@ -7569,11 +7419,11 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done8
+	BGE done9
 
-loop9:
-	WORD $0x4f00e401 // movi v1.16b, #0
+loop10:
 	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
 	MOVD data_base+96(FP), R3
 	MOVD stride+144(FP), R4
 	MOVD rowWeights_base+24(FP), R5
@@ -7581,7 +7431,7 @@ loop9:
 	MOVD R0, R6
 	MOVW 0(R6), R7
 	ADD R7<<3, R5, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
 	MUL R4, R7
 	ADD R7, R3
 	MOVD sums_base+0(FP), R4
@@ -7590,90 +7440,86 @@ loop9:
 	MOVD $0, R7
 	MOVD R5, R8
 	CMP $4, R8
-	BLT done10
-
-loop11:
-	ADD R7<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R7<<3, R6, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	ADD R7<<0, R3, R16
-	WORD $0x7d400207 // ldr h7, [x16, #0]
-	WORD $0x3dc0a328 // ldr q8, [x25, #640]
-	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	WORD $0x4f48e4e7 // scvtf v7.2d, v7.2d, #56
-	WORD $0x4e67cc03 // fmla v3.2d, v0.2d, v7.2d
-	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
-	WORD $0x7d400607 // ldr h7, [x16, #2]
-	WORD $0x3dc0a328 // ldr q8, [x25, #640]
-	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	WORD $0x4f48e4e7 // scvtf v7.2d, v7.2d, #56
-	WORD $0x4e67cc04 // fmla v4.2d, v0.2d, v7.2d
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
-	ADD R7<<3, R4, R16
-	WORD $0x3d800203 // str q3, [x16, #0]
-	WORD $0x3d800604 // str q4, [x16, #16]
-	ADD $4, R7
-	SUB $4, R8
-	CMP $4, R8
-	BGE loop11
-
-done10:
-	CMP $2, R8
 	BLT done12
 
 loop13:
 	ADD R7<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R7<<3, R6, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	ADD R7<<3, R6, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x3dc00607 // ldr q7, [x16, #16]
 	ADD R7<<0, R3, R16
-	WORD $0x7d400205 // ldr h5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	WORD $0x7d400208 // ldr h8, [x16, #0]
+	WORD $0x4e000108 // tbl v8.16b, {v8.16b}, v0.16b
+	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
+	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x7d400608 // ldr h8, [x16, #2]
+	WORD $0x4e000108 // tbl v8.16b, {v8.16b}, v0.16b
+	WORD $0x4f48e508 // scvtf v8.2d, v8.2d, #56
+	WORD $0x4e68cc25 // fmla v5.2d, v1.2d, v8.2d
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
 	ADD R7<<3, R4, R16
-	WORD $0x3d800203 // str q3, [x16, #0]
-	ADD $2, R7
-	SUB $2, R8
-	CMP $2, R8
+	WORD $0x3d800204 // str q4, [x16, #0]
+	WORD $0x3d800605 // str q5, [x16, #16]
+	ADD $4, R7
+	SUB $4, R8
+	CMP $4, R8
 	BGE loop13
 
 done12:
-	CMP $0, R8
-	BEQ whole14
-	ADD R7<<3, R4, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R7<<3, R6, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R7<<0, R3, R16
-	WORD $0x3d400205 // ldr b5, [x16, #0]
-	WORD $0x3dc0a326 // ldr q6, [x25, #640]
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	WORD $0x4f48e4a5 // scvtf v5.2d, v5.2d, #56
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R7<<3, R4, R16
-	WORD $0xfd000203 // str d3, [x16, #0]
+	CMP $2, R8
+	BLT done14
 
-whole14:
+loop15:
+	ADD R7<<3, R4, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R7<<3, R6, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	ADD R7<<0, R3, R16
+	WORD $0x7d400206 // ldr h6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	ADD R7<<3, R4, R16
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD $2, R7
+	SUB $2, R8
+	CMP $2, R8
+	BGE loop15
+
+done14:
+	CMP $0, R8
+	BEQ whole16
+	ADD R7<<3, R4, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	ADD R7<<3, R6, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	ADD R7<<0, R3, R16
+	WORD $0x3d400206 // ldr b6, [x16, #0]
+	WORD $0x4e0000c6 // tbl v6.16b, {v6.16b}, v0.16b
+	WORD $0x4f48e4c6 // scvtf v6.2d, v6.2d, #56
+	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	ADD R7<<3, R4, R16
+	WORD $0xfd000204 // str d4, [x16, #0]
+
+whole16:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	ADD R6<<3, R4, R16
-	WORD $0xfd000201 // str d1, [x16, #0]
+	WORD $0xfd000202 // str d2, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop9
+	BLT loop10
 
-done8:
+done9:
 	RET
 
 // func foldSingleSumNEON(sums, rowWeights, dots, colWeights []float32, data []float32, rows []int32, stride int)
@@ -7724,9 +7570,9 @@ loop2:
 	MOVD $0, R9
 	MOVD R8, R10
 	CMP $16, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<2, R7, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x3dc00605 // ldr q5, [x16, #16]
@@ -7776,13 +7622,13 @@ loop4:
 	ADD $16, R9
 	SUB $16, R10
 	CMP $16, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $4, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<2, R7, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -7802,13 +7648,13 @@ loop6:
 	ADD $4, R9
 	SUB $4, R10
 	CMP $4, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	CMP $1, R10
-	BGT longer8
+	BGT longer9
 	ADD R9<<2, R7, R16
 	WORD $0xbd400204 // ldr s4, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -7825,11 +7671,11 @@ done5:
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	ADD R9<<2, R7, R16
 	WORD $0xbd000204 // str s4, [x16, #0]
-	B whole7
+	B whole8
 
-longer8:
+longer9:
 	CMP $2, R10
-	BGT longer9
+	BGT longer10
 	ADD R9<<2, R7, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -7846,9 +7692,9 @@ longer8:
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	ADD R9<<2, R7, R16
 	WORD $0xfd000204 // str d4, [x16, #0]
-	B whole7
+	B whole8
 
-longer9:
+longer10:
 	ADD R9<<2, R7, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD $8, R16, R17
@@ -7878,7 +7724,7 @@ longer9:
 	ADD $8, R16, R17
 	WORD $0x4d008224 // st1 {v4.s}[2], [x17]
 
-whole7:
+whole8:
 	ADD $4, R0
 	CMP R2, R0
 	BLT loop2
@@ -7892,9 +7738,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done10
+	BGE done11
 
-loop11:
+loop12:
 	MOVD data_base+96(FP), R3
 	MOVD stride+144(FP), R4
 	MOVD rowWeights_base+24(FP), R5
@@ -7910,9 +7756,9 @@ loop11:
 	MOVD $0, R6
 	MOVD R5, R7
 	CMP $16, R7
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R6<<2, R4, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x3dc00602 // ldr q2, [x16, #16]
@@ -7935,13 +7781,13 @@ loop13:
 	ADD $16, R6
 	SUB $16, R7
 	CMP $16, R7
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	CMP $4, R7
-	BLT done14
+	BLT done16
 
-loop15:
+loop17:
 	ADD R6<<2, R4, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R6<<2, R3, R16
@@ -7952,13 +7798,13 @@ loop15:
 	ADD $4, R6
 	SUB $4, R7
 	CMP $4, R7
-	BGE loop15
+	BGE loop17
 
-done14:
+done16:
 	CMP $0, R7
-	BEQ whole16
+	BEQ whole18
 	CMP $1, R7
-	BGT longer17
+	BGT longer19
 	ADD R6<<2, R4, R16
 	WORD $0xbd400201 // ldr s1, [x16, #0]
 	ADD R6<<2, R3, R16
@@ -7966,11 +7812,11 @@ done14:
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
 	ADD R6<<2, R4, R16
 	WORD $0xbd000201 // str s1, [x16, #0]
-	B whole16
+	B whole18
 
-longer17:
+longer19:
 	CMP $2, R7
-	BGT longer18
+	BGT longer20
 	ADD R6<<2, R4, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	ADD R6<<2, R3, R16
@@ -7978,9 +7824,9 @@ longer17:
 	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
 	ADD R6<<2, R4, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
-	B whole16
+	B whole18
 
-longer18:
+longer20:
 	ADD R6<<2, R4, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	ADD $8, R16, R17
@@ -7995,12 +7841,12 @@ longer18:
 	ADD $8, R16, R17
 	WORD $0x4d008221 // st1 {v1.s}[2], [x17]
 
-whole16:
+whole18:
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop11
+	BLT loop12
 
-done10:
+done11:
 	RET
 
 // func foldSingleDotNEON(sums, rowWeights, dots, colWeights []float32, data []float32, rows []int32, stride int)
@@ -8059,9 +7905,9 @@ loop2:
 	MOVD $0, R9
 	MOVD R7, R10
 	CMP $16, R10
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R9<<2, R8, R16
 	WORD $0x3dc00210 // ldr q16, [x16, #0]
 	WORD $0x3dc00611 // ldr q17, [x16, #16]
@@ -8106,13 +7952,13 @@ loop4:
 	ADD $16, R9
 	SUB $16, R10
 	CMP $16, R10
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $4, R10
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R9<<2, R8, R16
 	WORD $0x3dc00210 // ldr q16, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -8130,13 +7976,13 @@ loop6:
 	ADD $4, R9
 	SUB $4, R10
 	CMP $4, R10
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R10
-	BEQ whole7
+	BEQ whole8
 	CMP $1, R10
-	BGT longer8
+	BGT longer9
 	ADD R9<<2, R8, R16
 	WORD $0xbd400210 // ldr s16, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -8151,11 +7997,11 @@ done5:
 	ADD R9<<2, R6, R16
 	WORD $0xbd400211 // ldr s17, [x16, #0]
 	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
-	B whole7
+	B whole8
 
-longer8:
+longer9:
 	CMP $2, R10
-	BGT longer9
+	BGT longer10
 	ADD R9<<2, R8, R16
 	WORD $0xfd400210 // ldr d16, [x16, #0]
 	ADD R9<<2, R3, R16
@@ -8170,9 +8016,9 @@ longer8:
 	ADD R9<<2, R6, R16
 	WORD $0xfd400211 // ldr d17, [x16, #0]
 	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
-	B whole7
+	B whole8
 
-longer9:
+longer10:
 	ADD R9<<2, R8, R16
 	WORD $0xfd400210 // ldr d16, [x16, #0]
 	ADD $8, R16, R17
@@ -8198,7 +8044,7 @@ longer9:
 	WORD $0x4d408231 // ld1 {v17.s}[2], [x17]
 	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
@@ -8257,9 +8103,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done10
+	BGE done11
 
-loop11:
+loop12:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -8277,9 +8123,9 @@ loop11:
 	MOVD $0, R6
 	MOVD R4, R7
 	CMP $16, R7
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R6<<2, R5, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x3dc00605 // ldr q5, [x16, #16]
@@ -8297,13 +8143,13 @@ loop13:
 	ADD $16, R6
 	SUB $16, R7
 	CMP $16, R7
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	CMP $4, R7
-	BLT done14
+	BLT done16
 
-loop15:
+loop17:
 	ADD R6<<2, R5, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	ADD R6<<2, R3, R16
@@ -8312,31 +8158,31 @@ loop15:
 	ADD $4, R6
 	SUB $4, R7
 	CMP $4, R7
-	BGE loop15
+	BGE loop17
 
-done14:
+done16:
 	CMP $0, R7
-	BEQ whole16
+	BEQ whole18
 	CMP $1, R7
-	BGT longer17
+	BGT longer19
 	ADD R6<<2, R5, R16
 	WORD $0xbd400204 // ldr s4, [x16, #0]
 	ADD R6<<2, R3, R16
 	WORD $0xbd400205 // ldr s5, [x16, #0]
 	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
-	B whole16
+	B whole18
 
-longer17:
+longer19:
 	CMP $2, R7
-	BGT longer18
+	BGT longer20
 	ADD R6<<2, R5, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD R6<<2, R3, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
-	B whole16
+	B whole18
 
-longer18:
+longer20:
 	ADD R6<<2, R5, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	ADD $8, R16, R17
@@ -8347,7 +8193,7 @@ longer18:
 	WORD $0x4d408225 // ld1 {v5.s}[2], [x17]
 	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
 
-whole16:
+whole18:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
@@ -8362,9 +8208,9 @@ whole16:
 	WORD $0xbd000200 // str s0, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop11
+	BLT loop12
 
-done10:
+done11:
 	RET
 
 // func foldSingleBothNEON(sums, rowWeights, dots, colWeights []float32, data []float32, rows []int32, stride int)
@@ -8424,9 +8270,9 @@ loop2:
 	MOVD $0, R10
 	MOVD R8, R11
 	CMP $8, R11
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R10<<2, R7, R16
 	WORD $0x3dc0020c // ldr q12, [x16, #0]
 	WORD $0x3dc0060d // ldr q13, [x16, #16]
@@ -8467,13 +8313,13 @@ loop4:
 	ADD $8, R10
 	SUB $8, R11
 	CMP $8, R11
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $4, R11
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R10<<2, R7, R16
 	WORD $0x3dc0020c // ldr q12, [x16, #0]
 	ADD R10<<2, R9, R16
@@ -8499,13 +8345,13 @@ loop6:
 	ADD $4, R10
 	SUB $4, R11
 	CMP $4, R11
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $0, R11
-	BEQ whole7
+	BEQ whole8
 	CMP $1, R11
-	BGT longer8
+	BGT longer9
 	ADD R10<<2, R7, R16
 	WORD $0xbd40020c // ldr s12, [x16, #0]
 	ADD R10<<2, R9, R16
@@ -8528,11 +8374,11 @@ done5:
 	WORD $0x4e2ecdaa // fmla v10.4s, v13.4s, v14.4s
 	ADD R10<<2, R7, R16
 	WORD $0xbd00020c // str s12, [x16, #0]
-	B whole7
+	B whole8
 
-longer8:
+longer9:
 	CMP $2, R11
-	BGT longer9
+	BGT longer10
 	ADD R10<<2, R7, R16
 	WORD $0xfd40020c // ldr d12, [x16, #0]
 	ADD R10<<2, R9, R16
@@ -8555,9 +8401,9 @@ longer8:
 	WORD $0x4e2ecdaa // fmla v10.4s, v13.4s, v14.4s
 	ADD R10<<2, R7, R16
 	WORD $0xfd00020c // str d12, [x16, #0]
-	B whole7
+	B whole8
 
-longer9:
+longer10:
 	ADD R10<<2, R7, R16
 	WORD $0xfd40020c // ldr d12, [x16, #0]
 	ADD $8, R16, R17
@@ -8595,7 +8441,7 @@ longer9:
 	ADD $8, R16, R17
 	WORD $0x4d00822c // st1 {v12.s}[2], [x17]
 
-whole7:
+whole8:
 	MOVD dots_base+48(FP), R7
 	MOVD R0, R8
 	MOVW 0(R8), R9
@@ -8646,9 +8492,9 @@ done1:
 	MOVD rows_base+120(FP), R3
 	ADD R3, R2
 	CMP R2, R0
-	BGE done10
+	BGE done11
 
-loop11:
+loop12:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	MOVD data_base+96(FP), R3
@@ -8667,9 +8513,9 @@ loop11:
 	MOVD $0, R7
 	MOVD R5, R8
 	CMP $8, R8
-	BLT done12
+	BLT done14
 
-loop13:
+loop15:
 	ADD R7<<2, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x3dc00604 // ldr q4, [x16, #16]
@@ -8689,13 +8535,13 @@ loop13:
 	ADD $8, R7
 	SUB $8, R8
 	CMP $8, R8
-	BGE loop13
+	BGE loop15
 
-done12:
+done14:
 	CMP $4, R8
-	BLT done14
+	BLT done16
 
-loop15:
+loop17:
 	ADD R7<<2, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	ADD R7<<2, R6, R16
@@ -8709,13 +8555,13 @@ loop15:
 	ADD $4, R7
 	SUB $4, R8
 	CMP $4, R8
-	BGE loop15
+	BGE loop17
 
-done14:
+done16:
 	CMP $0, R8
-	BEQ whole16
+	BEQ whole18
 	CMP $1, R8
-	BGT longer17
+	BGT longer19
 	ADD R7<<2, R4, R16
 	WORD $0xbd400203 // ldr s3, [x16, #0]
 	ADD R7<<2, R6, R16
@@ -8726,11 +8572,11 @@ done14:
 	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
 	ADD R7<<2, R4, R16
 	WORD $0xbd000203 // str s3, [x16, #0]
-	B whole16
+	B whole18
 
-longer17:
+longer19:
 	CMP $2, R8
-	BGT longer18
+	BGT longer20
 	ADD R7<<2, R4, R16
 	WORD $0xfd400203 // ldr d3, [x16, #0]
 	ADD R7<<2, R6, R16
@@ -8741,9 +8587,9 @@ longer17:
 	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
 	ADD R7<<2, R4, R16
 	WORD $0xfd000203 // str d3, [x16, #0]
-	B whole16
+	B whole18
 
-longer18:
+longer20:
 	ADD R7<<2, R4, R16
 	WORD $0xfd400203 // ldr d3, [x16, #0]
 	ADD $8, R16, R17
@@ -8763,7 +8609,7 @@ longer18:
 	ADD $8, R16, R17
 	WORD $0x4d008223 // st1 {v3.s}[2], [x17]
 
-whole16:
+whole18:
 	MOVD dots_base+48(FP), R4
 	MOVD R0, R5
 	MOVW 0(R5), R6
@@ -8776,27 +8622,33 @@ whole16:
 	WORD $0xbd000201 // str s1, [x16, #0]
 	ADD $4, R0
 	CMP R2, R0
-	BLT loop11
+	BLT loop12
 
-done10:
+done11:
 	RET
 
-// func combineNEON(dst, weights, a []float64, stride int)
-TEXT ·combineNEON(SB), NOSPLIT, $0-80
+// func combineAllNEON(steps []struct{})
+TEXT ·combineAllNEON(SB), NOSPLIT, $0-24
 	MOVD $constants<>(SB), R25
-	MOVD dst_base+0(FP), R0
-	MOVD a_base+48(FP), R1
-	MOVD stride+72(FP), R2
-	LSL $3, R2
-	MOVD weights_len+32(FP), R3
-	LSL $3, R3
-	MOVD weights_base+24(FP), R4
-	ADD R4, R3
-	MOVD dst_len+8(FP), R4
-	CMP $16, R4
-	BLT done1
+	MOVD steps_base+0(FP), R0
+	MOVD steps_len+8(FP), R1
 
-loop2:
+loop1:
+	MOVD 24(R0), R2
+	MOVD 32(R0), R3
+	LSL $3, R3
+	ADD R2, R3
+	MOVD 0(R0), R4
+	MOVD 8(R0), R5
+	MOVD 48(R0), R6
+	MOVD 72(R0), R7
+	LSL $3, R7
+	CMP $8, R5
+	BLT smaller2
+	CMP $16, R5
+	BLT done3
+
+loop4:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -8805,31 +8657,375 @@ loop2:
 	WORD $0x4f00e405 // movi v5.16b, #0
 	WORD $0x4f00e406 // movi v6.16b, #0
 	WORD $0x4f00e407 // movi v7.16b, #0
-	MOVD weights_base+24(FP), R5
-	MOVD R1, R6
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop5:
+	WORD $0x4d40cd08 // ld1r {v8.2d}, [x8]
+	WORD $0x3dc00129 // ldr q9, [x9, #0]
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	WORD $0x3dc00529 // ldr q9, [x9, #16]
+	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	WORD $0x3dc00929 // ldr q9, [x9, #32]
+	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	WORD $0x3dc00d29 // ldr q9, [x9, #48]
+	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	WORD $0x3dc01129 // ldr q9, [x9, #64]
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	WORD $0x3dc01529 // ldr q9, [x9, #80]
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	WORD $0x3dc01929 // ldr q9, [x9, #96]
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	WORD $0x3dc01d29 // ldr q9, [x9, #112]
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	ADD R7, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT loop5
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	WORD $0x3d801084 // str q4, [x4, #64]
+	WORD $0x3d801485 // str q5, [x4, #80]
+	WORD $0x3d801886 // str q6, [x4, #96]
+	WORD $0x3d801c87 // str q7, [x4, #112]
+	ADD $128, R4
+	ADD $128, R6
+	SUB $16, R5
+	CMP $16, R5
+	BGE loop4
+
+done3:
+	CMP $14, R5
+	BLT done6
+
+loop7:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop8:
+	WORD $0x4d40cd07 // ld1r {v7.2d}, [x8]
+	WORD $0x3dc00128 // ldr q8, [x9, #0]
+	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
+	WORD $0x3dc00528 // ldr q8, [x9, #16]
+	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	WORD $0x3dc00928 // ldr q8, [x9, #32]
+	WORD $0x4e68cce2 // fmla v2.2d, v7.2d, v8.2d
+	WORD $0x3dc00d28 // ldr q8, [x9, #48]
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
+	WORD $0x3dc01128 // ldr q8, [x9, #64]
+	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	WORD $0x3dc01528 // ldr q8, [x9, #80]
+	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
+	WORD $0x3dc01928 // ldr q8, [x9, #96]
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	ADD R7, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT loop8
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	WORD $0x3d801084 // str q4, [x4, #64]
+	WORD $0x3d801485 // str q5, [x4, #80]
+	WORD $0x3d801886 // str q6, [x4, #96]
+	ADD $112, R4
+	ADD $112, R6
+	SUB $14, R5
+	CMP $14, R5
+	BGE loop7
+
+done6:
+	CMP $12, R5
+	BLT done9
+
+loop10:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop11:
+	WORD $0x4d40cd06 // ld1r {v6.2d}, [x8]
+	WORD $0x3dc00127 // ldr q7, [x9, #0]
+	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	WORD $0x3dc00527 // ldr q7, [x9, #16]
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	WORD $0x3dc00927 // ldr q7, [x9, #32]
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x3dc00d27 // ldr q7, [x9, #48]
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	WORD $0x3dc01127 // ldr q7, [x9, #64]
+	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	WORD $0x3dc01527 // ldr q7, [x9, #80]
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	ADD R7, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT loop11
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	WORD $0x3d801084 // str q4, [x4, #64]
+	WORD $0x3d801485 // str q5, [x4, #80]
+	ADD $96, R4
+	ADD $96, R6
+	SUB $12, R5
+	CMP $12, R5
+	BGE loop10
+
+done9:
+	CMP $10, R5
+	BLT done12
+
+loop13:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop14:
+	WORD $0x4d40cd05 // ld1r {v5.2d}, [x8]
+	WORD $0x3dc00126 // ldr q6, [x9, #0]
+	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	WORD $0x3dc00526 // ldr q6, [x9, #16]
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	WORD $0x3dc00926 // ldr q6, [x9, #32]
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	WORD $0x3dc00d26 // ldr q6, [x9, #48]
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	WORD $0x3dc01126 // ldr q6, [x9, #64]
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	ADD R7, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT loop14
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	WORD $0x3d801084 // str q4, [x4, #64]
+	ADD $80, R4
+	ADD $80, R6
+	SUB $10, R5
+	CMP $10, R5
+	BGE loop13
+
+done12:
+	CMP $8, R5
+	BLT done15
+
+loop16:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop17:
+	WORD $0x4d40cd04 // ld1r {v4.2d}, [x8]
+	WORD $0x3dc00125 // ldr q5, [x9, #0]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	WORD $0x3dc00525 // ldr q5, [x9, #16]
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	WORD $0x3dc00925 // ldr q5, [x9, #32]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	WORD $0x3dc00d25 // ldr q5, [x9, #48]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD R7, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT loop17
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	ADD $64, R4
+	ADD $64, R6
+	SUB $8, R5
+	CMP $8, R5
+	BGE loop16
+
+done15:
+
+smaller2:
+	CMP $6, R5
+	BLT done18
+
+loop19:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop20:
+	WORD $0x4d40cd03 // ld1r {v3.2d}, [x8]
+	WORD $0x3dc00124 // ldr q4, [x9, #0]
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	WORD $0x3dc00524 // ldr q4, [x9, #16]
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	WORD $0x3dc00924 // ldr q4, [x9, #32]
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD R7, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT loop20
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	ADD $48, R4
+	ADD $48, R6
+	SUB $6, R5
+	CMP $6, R5
+	BGE loop19
+
+done18:
+	CMP $4, R5
+	BLT done21
+
+loop22:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop23:
+	WORD $0x4d40cd02 // ld1r {v2.2d}, [x8]
+	WORD $0x3dc00123 // ldr q3, [x9, #0]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	WORD $0x3dc00523 // ldr q3, [x9, #16]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R7, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT loop23
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	ADD $32, R4
+	ADD $32, R6
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop22
+
+done21:
+	CMP $2, R5
+	BLT done24
+
+loop25:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop26:
+	WORD $0x4d40cd01 // ld1r {v1.2d}, [x8]
+	WORD $0x3dc00122 // ldr q2, [x9, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R7, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT loop26
+	WORD $0x3d800080 // str q0, [x4, #0]
+	ADD $16, R4
+	ADD $16, R6
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop25
+
+done24:
+	CMP $0, R5
+	BEQ whole27
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop28:
+	WORD $0x4d40cd01 // ld1r {v1.2d}, [x8]
+	WORD $0xfd400122 // ldr d2, [x9, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R7, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT loop28
+	WORD $0xfd000080 // str d0, [x4, #0]
+
+whole27:
+	ADD $80, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop1
+	RET
+
+// func combineNEON(dst, weights, a []float64, stride int)
+TEXT ·combineNEON(SB), NOSPLIT, $0-80
+	MOVD $constants<>(SB), R25
+	MOVD dst_base+0(FP), R0
+	MOVD dst_len+8(FP), R1
+	MOVD weights_base+24(FP), R2
+	MOVD weights_len+32(FP), R3
+	LSL $3, R3
+	MOVD weights_base+24(FP), R4
+	ADD R4, R3
+	MOVD a_base+48(FP), R4
+	MOVD stride+72(FP), R5
+	LSL $3, R5
+	CMP $8, R1
+	BLT smaller1
+	CMP $16, R1
+	BLT done2
 
 loop3:
-	WORD $0x4d40cca8 // ld1r {v8.2d}, [x5]
-	WORD $0x3dc000c9 // ldr q9, [x6, #0]
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	WORD $0x4f00e407 // movi v7.16b, #0
+	MOVD R2, R6
+	MOVD R4, R7
+
+loop4:
+	WORD $0x4d40ccc8 // ld1r {v8.2d}, [x6]
+	WORD $0x3dc000e9 // ldr q9, [x7, #0]
 	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
-	WORD $0x3dc004c9 // ldr q9, [x6, #16]
+	WORD $0x3dc004e9 // ldr q9, [x7, #16]
 	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
-	WORD $0x3dc008c9 // ldr q9, [x6, #32]
+	WORD $0x3dc008e9 // ldr q9, [x7, #32]
 	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
-	WORD $0x3dc00cc9 // ldr q9, [x6, #48]
+	WORD $0x3dc00ce9 // ldr q9, [x7, #48]
 	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
-	WORD $0x3dc010c9 // ldr q9, [x6, #64]
+	WORD $0x3dc010e9 // ldr q9, [x7, #64]
 	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
-	WORD $0x3dc014c9 // ldr q9, [x6, #80]
+	WORD $0x3dc014e9 // ldr q9, [x7, #80]
 	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
-	WORD $0x3dc018c9 // ldr q9, [x6, #96]
+	WORD $0x3dc018e9 // ldr q9, [x7, #96]
 	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
-	WORD $0x3dc01cc9 // ldr q9, [x6, #112]
+	WORD $0x3dc01ce9 // ldr q9, [x7, #112]
 	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	ADD R2, R6
-	ADD $8, R5
-	CMP R3, R5
-	BLT loop3
+	ADD R5, R7
+	ADD $8, R6
+	CMP R3, R6
+	BLT loop4
 	WORD $0x3d800000 // str q0, [x0, #0]
 	WORD $0x3d800401 // str q1, [x0, #16]
 	WORD $0x3d800802 // str q2, [x0, #32]
@@ -8839,149 +9035,283 @@ loop3:
 	WORD $0x3d801806 // str q6, [x0, #96]
 	WORD $0x3d801c07 // str q7, [x0, #112]
 	ADD $128, R0
-	ADD $128, R1
-	SUB $16, R4
-	CMP $16, R4
-	BGE loop2
+	ADD $128, R4
+	SUB $16, R1
+	CMP $16, R1
+	BGE loop3
 
-done1:
-	CMP $8, R4
-	BLT done4
+done2:
+	CMP $14, R1
+	BLT done5
 
-loop5:
+loop6:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD weights_base+24(FP), R5
-	MOVD R1, R6
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	MOVD R2, R6
+	MOVD R4, R7
 
-loop6:
-	WORD $0x4d40cca4 // ld1r {v4.2d}, [x5]
-	WORD $0x3dc000c5 // ldr q5, [x6, #0]
+loop7:
+	WORD $0x4d40ccc7 // ld1r {v7.2d}, [x6]
+	WORD $0x3dc000e8 // ldr q8, [x7, #0]
+	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
+	WORD $0x3dc004e8 // ldr q8, [x7, #16]
+	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	WORD $0x3dc008e8 // ldr q8, [x7, #32]
+	WORD $0x4e68cce2 // fmla v2.2d, v7.2d, v8.2d
+	WORD $0x3dc00ce8 // ldr q8, [x7, #48]
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
+	WORD $0x3dc010e8 // ldr q8, [x7, #64]
+	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	WORD $0x3dc014e8 // ldr q8, [x7, #80]
+	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
+	WORD $0x3dc018e8 // ldr q8, [x7, #96]
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	ADD R5, R7
+	ADD $8, R6
+	CMP R3, R6
+	BLT loop7
+	WORD $0x3d800000 // str q0, [x0, #0]
+	WORD $0x3d800401 // str q1, [x0, #16]
+	WORD $0x3d800802 // str q2, [x0, #32]
+	WORD $0x3d800c03 // str q3, [x0, #48]
+	WORD $0x3d801004 // str q4, [x0, #64]
+	WORD $0x3d801405 // str q5, [x0, #80]
+	WORD $0x3d801806 // str q6, [x0, #96]
+	ADD $112, R0
+	ADD $112, R4
+	SUB $14, R1
+	CMP $14, R1
+	BGE loop6
+
+done5:
+	CMP $12, R1
+	BLT done8
+
+loop9:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD R2, R6
+	MOVD R4, R7
+
+loop10:
+	WORD $0x4d40ccc6 // ld1r {v6.2d}, [x6]
+	WORD $0x3dc000e7 // ldr q7, [x7, #0]
+	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	WORD $0x3dc004e7 // ldr q7, [x7, #16]
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	WORD $0x3dc008e7 // ldr q7, [x7, #32]
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x3dc00ce7 // ldr q7, [x7, #48]
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	WORD $0x3dc010e7 // ldr q7, [x7, #64]
+	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	WORD $0x3dc014e7 // ldr q7, [x7, #80]
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	ADD R5, R7
+	ADD $8, R6
+	CMP R3, R6
+	BLT loop10
+	WORD $0x3d800000 // str q0, [x0, #0]
+	WORD $0x3d800401 // str q1, [x0, #16]
+	WORD $0x3d800802 // str q2, [x0, #32]
+	WORD $0x3d800c03 // str q3, [x0, #48]
+	WORD $0x3d801004 // str q4, [x0, #64]
+	WORD $0x3d801405 // str q5, [x0, #80]
+	ADD $96, R0
+	ADD $96, R4
+	SUB $12, R1
+	CMP $12, R1
+	BGE loop9
+
+done8:
+	CMP $10, R1
+	BLT done11
+
+loop12:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	MOVD R2, R6
+	MOVD R4, R7
+
+loop13:
+	WORD $0x4d40ccc5 // ld1r {v5.2d}, [x6]
+	WORD $0x3dc000e6 // ldr q6, [x7, #0]
+	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	WORD $0x3dc004e6 // ldr q6, [x7, #16]
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	WORD $0x3dc008e6 // ldr q6, [x7, #32]
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	WORD $0x3dc00ce6 // ldr q6, [x7, #48]
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	WORD $0x3dc010e6 // ldr q6, [x7, #64]
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	ADD R5, R7
+	ADD $8, R6
+	CMP R3, R6
+	BLT loop13
+	WORD $0x3d800000 // str q0, [x0, #0]
+	WORD $0x3d800401 // str q1, [x0, #16]
+	WORD $0x3d800802 // str q2, [x0, #32]
+	WORD $0x3d800c03 // str q3, [x0, #48]
+	WORD $0x3d801004 // str q4, [x0, #64]
+	ADD $80, R0
+	ADD $80, R4
+	SUB $10, R1
+	CMP $10, R1
+	BGE loop12
+
+done11:
+	CMP $8, R1
+	BLT done14
+
+loop15:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD R2, R6
+	MOVD R4, R7
+
+loop16:
+	WORD $0x4d40ccc4 // ld1r {v4.2d}, [x6]
+	WORD $0x3dc000e5 // ldr q5, [x7, #0]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	WORD $0x3dc004c5 // ldr q5, [x6, #16]
+	WORD $0x3dc004e5 // ldr q5, [x7, #16]
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	WORD $0x3dc008c5 // ldr q5, [x6, #32]
+	WORD $0x3dc008e5 // ldr q5, [x7, #32]
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	WORD $0x3dc00cc5 // ldr q5, [x6, #48]
+	WORD $0x3dc00ce5 // ldr q5, [x7, #48]
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD R2, R6
-	ADD $8, R5
-	CMP R3, R5
-	BLT loop6
+	ADD R5, R7
+	ADD $8, R6
+	CMP R3, R6
+	BLT loop16
 	WORD $0x3d800000 // str q0, [x0, #0]
 	WORD $0x3d800401 // str q1, [x0, #16]
 	WORD $0x3d800802 // str q2, [x0, #32]
 	WORD $0x3d800c03 // str q3, [x0, #48]
 	ADD $64, R0
-	ADD $64, R1
-	SUB $8, R4
-	CMP $8, R4
-	BGE loop5
+	ADD $64, R4
+	SUB $8, R1
+	CMP $8, R1
+	BGE loop15
 
-done4:
-	CMP $6, R4
-	BLT done7
+done14:
 
-loop8:
+smaller1:
+	CMP $6, R1
+	BLT done17
+
+loop18:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
-	MOVD weights_base+24(FP), R5
-	MOVD R1, R6
+	MOVD R2, R6
+	MOVD R4, R7
 
-loop9:
-	WORD $0x4d40cca3 // ld1r {v3.2d}, [x5]
-	WORD $0x3dc000c4 // ldr q4, [x6, #0]
+loop19:
+	WORD $0x4d40ccc3 // ld1r {v3.2d}, [x6]
+	WORD $0x3dc000e4 // ldr q4, [x7, #0]
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	WORD $0x3dc004c4 // ldr q4, [x6, #16]
+	WORD $0x3dc004e4 // ldr q4, [x7, #16]
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	WORD $0x3dc008c4 // ldr q4, [x6, #32]
+	WORD $0x3dc008e4 // ldr q4, [x7, #32]
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R2, R6
-	ADD $8, R5
-	CMP R3, R5
-	BLT loop9
+	ADD R5, R7
+	ADD $8, R6
+	CMP R3, R6
+	BLT loop19
 	WORD $0x3d800000 // str q0, [x0, #0]
 	WORD $0x3d800401 // str q1, [x0, #16]
 	WORD $0x3d800802 // str q2, [x0, #32]
 	ADD $48, R0
-	ADD $48, R1
-	SUB $6, R4
-	CMP $6, R4
-	BGE loop8
+	ADD $48, R4
+	SUB $6, R1
+	CMP $6, R1
+	BGE loop18
 
-done7:
-	CMP $4, R4
-	BLT done10
+done17:
+	CMP $4, R1
+	BLT done20
 
-loop11:
+loop21:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
-	MOVD weights_base+24(FP), R5
-	MOVD R1, R6
+	MOVD R2, R6
+	MOVD R4, R7
 
-loop12:
-	WORD $0x4d40cca2 // ld1r {v2.2d}, [x5]
-	WORD $0x3dc000c3 // ldr q3, [x6, #0]
+loop22:
+	WORD $0x4d40ccc2 // ld1r {v2.2d}, [x6]
+	WORD $0x3dc000e3 // ldr q3, [x7, #0]
 	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	WORD $0x3dc004c3 // ldr q3, [x6, #16]
+	WORD $0x3dc004e3 // ldr q3, [x7, #16]
 	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD R2, R6
-	ADD $8, R5
-	CMP R3, R5
-	BLT loop12
+	ADD R5, R7
+	ADD $8, R6
+	CMP R3, R6
+	BLT loop22
 	WORD $0x3d800000 // str q0, [x0, #0]
 	WORD $0x3d800401 // str q1, [x0, #16]
 	ADD $32, R0
-	ADD $32, R1
-	SUB $4, R4
-	CMP $4, R4
-	BGE loop11
+	ADD $32, R4
+	SUB $4, R1
+	CMP $4, R1
+	BGE loop21
 
-done10:
-	CMP $2, R4
-	BLT done13
+done20:
+	CMP $2, R1
+	BLT done23
 
-loop14:
+loop24:
 	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD weights_base+24(FP), R5
-	MOVD R1, R6
+	MOVD R2, R6
+	MOVD R4, R7
 
-loop15:
-	WORD $0x4d40cca1 // ld1r {v1.2d}, [x5]
-	WORD $0x3dc000c2 // ldr q2, [x6, #0]
+loop25:
+	WORD $0x4d40ccc1 // ld1r {v1.2d}, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7, #0]
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD R2, R6
-	ADD $8, R5
-	CMP R3, R5
-	BLT loop15
+	ADD R5, R7
+	ADD $8, R6
+	CMP R3, R6
+	BLT loop25
 	WORD $0x3d800000 // str q0, [x0, #0]
 	ADD $16, R0
-	ADD $16, R1
-	SUB $2, R4
-	CMP $2, R4
-	BGE loop14
+	ADD $16, R4
+	SUB $2, R1
+	CMP $2, R1
+	BGE loop24
 
-done13:
-	CMP $0, R4
-	BEQ whole16
+done23:
+	CMP $0, R1
+	BEQ whole26
 	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD weights_base+24(FP), R5
-	MOVD R1, R6
+	MOVD R2, R6
+	MOVD R4, R7
 
-loop17:
-	WORD $0x4d40cca1 // ld1r {v1.2d}, [x5]
-	WORD $0xfd4000c2 // ldr d2, [x6, #0]
+loop27:
+	WORD $0x4d40ccc1 // ld1r {v1.2d}, [x6]
+	WORD $0xfd4000e2 // ldr d2, [x7, #0]
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD R2, R6
-	ADD $8, R5
-	CMP R3, R5
-	BLT loop17
+	ADD R5, R7
+	ADD $8, R6
+	CMP R3, R6
+	BLT loop27
 	WORD $0xfd000000 // str d0, [x0, #0]
 
-whole16:
+whole26:
 	RET
 
 // func outerNEON(dst, a, b []float64)
@@ -9001,9 +9331,9 @@ loop1:
 	MOVD $0, R6
 	MOVD R3, R7
 	CMP $2, R7
-	BLT done2
+	BLT done3
 
-loop3:
+loop4:
 	ADD R6<<3, R2, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
@@ -9014,11 +9344,11 @@ loop3:
 	ADD $2, R6
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop3
+	BGE loop4
 
-done2:
+done3:
 	CMP $0, R7
-	BEQ whole4
+	BEQ whole5
 	ADD R6<<3, R2, R16
 	WORD $0xfd400202 // ldr d2, [x16, #0]
 	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
@@ -9027,7 +9357,7 @@ done2:
 	ADD R6<<3, R0, R16
 	WORD $0xfd000203 // str d3, [x16, #0]
 
-whole4:
+whole5:
 	ADD $8, R1
 	ADD R4, R0
 	SUB $1, R5
@@ -9058,9 +9388,9 @@ loop1:
 	MOVD R1, R7
 	MOVD R2, R8
 	CMP $128, R8
-	BLT done2
+	BLT done3
 
-loop3:
+loop4:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -9072,7 +9402,7 @@ loop3:
 	MOVD R6, R9
 	MOVD R7, R10
 
-loop4:
+loop5:
 	WORD $0x3dc00128 // ldr q8, [x9, #0]
 	WORD $0x3dc00149 // ldr q9, [x10, #0]
 	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
@@ -9100,7 +9430,7 @@ loop4:
 	ADD R4, R10
 	ADD R2, R9
 	CMP R5, R9
-	BLT loop4
+	BLT loop5
 	WORD $0x3d800000 // str q0, [x0, #0]
 	WORD $0x3d800401 // str q1, [x0, #16]
 	WORD $0x3d800802 // str q2, [x0, #32]
@@ -9114,13 +9444,13 @@ loop4:
 	ADD $128, R7
 	SUB $128, R8
 	CMP $128, R8
-	BGE loop3
+	BGE loop4
 
-done2:
+done3:
 	CMP $64, R8
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -9128,7 +9458,7 @@ loop6:
 	MOVD R6, R9
 	MOVD R7, R10
 
-loop7:
+loop8:
 	WORD $0x3dc00124 // ldr q4, [x9, #0]
 	WORD $0x3dc00145 // ldr q5, [x10, #0]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
@@ -9144,7 +9474,7 @@ loop7:
 	ADD R4, R10
 	ADD R2, R9
 	CMP R5, R9
-	BLT loop7
+	BLT loop8
 	WORD $0x3d800000 // str q0, [x0, #0]
 	WORD $0x3d800401 // str q1, [x0, #16]
 	WORD $0x3d800802 // str q2, [x0, #32]
@@ -9154,19 +9484,19 @@ loop7:
 	ADD $64, R7
 	SUB $64, R8
 	CMP $64, R8
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	CMP $32, R8
-	BLT done8
+	BLT done9
 
-loop9:
+loop10:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	MOVD R6, R9
 	MOVD R7, R10
 
-loop10:
+loop11:
 	WORD $0x3dc00122 // ldr q2, [x9, #0]
 	WORD $0x3dc00143 // ldr q3, [x10, #0]
 	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
@@ -9176,7 +9506,7 @@ loop10:
 	ADD R4, R10
 	ADD R2, R9
 	CMP R5, R9
-	BLT loop10
+	BLT loop11
 	WORD $0x3d800000 // str q0, [x0, #0]
 	WORD $0x3d800401 // str q1, [x0, #16]
 	ADD $32, R0
@@ -9184,34 +9514,34 @@ loop10:
 	ADD $32, R7
 	SUB $32, R8
 	CMP $32, R8
-	BGE loop9
+	BGE loop10
 
-done8:
+done9:
 	CMP $16, R8
-	BLT done11
+	BLT done12
 
-loop12:
+loop13:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	MOVD R6, R9
 	MOVD R7, R10
 
-loop13:
+loop14:
 	WORD $0x3dc00121 // ldr q1, [x9, #0]
 	WORD $0x3dc00142 // ldr q2, [x10, #0]
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 	ADD R4, R10
 	ADD R2, R9
 	CMP R5, R9
-	BLT loop13
+	BLT loop14
 	WORD $0x3d800000 // str q0, [x0, #0]
 	ADD $16, R0
 	ADD $16, R6
 	ADD $16, R7
 	SUB $16, R8
 	CMP $16, R8
-	BGE loop12
+	BGE loop13
 
-done11:
+done12:
 	MOVD resultStride+80(FP), R9
 	LSL $3, R9
 	ADD R9, R1
@@ -9244,9 +9574,9 @@ loop2:
 	MOVD $0, R7
 	MOVD R2, R8
 	CMP $8, R8
-	BLT done3
+	BLT done4
 
-loop4:
+loop5:
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R7<<3, R6, R16
@@ -9286,13 +9616,13 @@ loop4:
 	ADD $8, R7
 	SUB $8, R8
 	CMP $8, R8
-	BGE loop4
+	BGE loop5
 
-done3:
+done4:
 	CMP $2, R8
-	BLT done5
+	BLT done6
 
-loop6:
+loop7:
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	ADD R7<<3, R6, R16
@@ -9305,9 +9635,9 @@ loop6:
 	ADD $2, R7
 	SUB $2, R8
 	CMP $2, R8
-	BGE loop6
+	BGE loop7
 
-done5:
+done6:
 	ADD R3, R0
 	ADD R3, R6
 	CMP R5, R6
@@ -9326,16 +9656,16 @@ TEXT ·matMulNEON(SB), NOSPLIT, $0-136
 	MOVD dst_base+0(FP), R2
 	MOVD rows+72(FP), R3
 	CMP $6, R3
-	BLT done1
+	BLT done2
 
-loop2:
+loop3:
 	MOVD R2, R4
 	MOVD b_base+48(FP), R5
 	MOVD cols+80(FP), R6
 	CMP $8, R6
-	BLT done3
+	BLT done5
 
-loop4:
+loop6:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -9372,7 +9702,7 @@ loop4:
 	LSL $3, R11
 	MOVD depth+88(FP), R12
 
-loop5:
+loop7:
 	WORD $0x3dc00138 // ldr q24, [x9, #0]
 	WORD $0x3dc00539 // ldr q25, [x9, #16]
 	WORD $0x3dc0093a // ldr q26, [x9, #32]
@@ -9417,13 +9747,13 @@ loop5:
 	ADD R11, R8
 	SUB $1, R12
 	CMP $0, R12
-	BGT loop5
+	BGT loop7
 	MOVD R4, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
-	BEQ overwrite6
+	BEQ overwrite8
 	WORD $0x3dc000f8 // ldr q24, [x7, #0]
 	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
 	WORD $0x3dc004f8 // ldr q24, [x7, #16]
@@ -9480,7 +9810,7 @@ loop5:
 	ADD R8, R7
 	MOVD R4, R7
 
-overwrite6:
+overwrite8:
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	WORD $0x3d8008e2 // str q2, [x7, #32]
@@ -9515,13 +9845,13 @@ overwrite6:
 	ADD $64, R5
 	SUB $8, R6
 	CMP $8, R6
-	BGE loop4
+	BGE loop6
 
-done3:
+done5:
 	CMP $4, R6
-	BLT done7
+	BLT done9
 
-loop8:
+loop10:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -9546,7 +9876,7 @@ loop8:
 	LSL $3, R11
 	MOVD depth+88(FP), R12
 
-loop9:
+loop11:
 	WORD $0x3dc0012c // ldr q12, [x9, #0]
 	WORD $0x3dc0052d // ldr q13, [x9, #16]
 	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
@@ -9577,13 +9907,13 @@ loop9:
 	ADD R11, R8
 	SUB $1, R12
 	CMP $0, R12
-	BGT loop9
+	BGT loop11
 	MOVD R4, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
-	BEQ overwrite10
+	BEQ overwrite12
 	WORD $0x3dc000ec // ldr q12, [x7, #0]
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	WORD $0x3dc004ec // ldr q12, [x7, #16]
@@ -9616,7 +9946,7 @@ loop9:
 	ADD R8, R7
 	MOVD R4, R7
 
-overwrite10:
+overwrite12:
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	ADD R8, R7
@@ -9639,13 +9969,13 @@ overwrite10:
 	ADD $32, R5
 	SUB $4, R6
 	CMP $4, R6
-	BGE loop8
+	BGE loop10
 
-done7:
+done9:
 	CMP $2, R6
-	BLT done11
+	BLT done13
 
-loop12:
+loop14:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -9664,7 +9994,7 @@ loop12:
 	LSL $3, R11
 	MOVD depth+88(FP), R12
 
-loop13:
+loop15:
 	WORD $0x3dc00126 // ldr q6, [x9, #0]
 	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
 	WORD $0x4d40cce7 // ld1r {v7.2d}, [x7]
@@ -9688,13 +10018,13 @@ loop13:
 	ADD R11, R8
 	SUB $1, R12
 	CMP $0, R12
-	BGT loop13
+	BGT loop15
 	MOVD R4, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
-	BEQ overwrite14
+	BEQ overwrite16
 	WORD $0x3dc000e6 // ldr q6, [x7, #0]
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	ADD R8, R7
@@ -9715,7 +10045,7 @@ loop13:
 	ADD R8, R7
 	MOVD R4, R7
 
-overwrite14:
+overwrite16:
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	ADD R8, R7
 	WORD $0x3d8000e1 // str q1, [x7, #0]
@@ -9732,11 +10062,11 @@ overwrite14:
 	ADD $16, R5
 	SUB $2, R6
 	CMP $2, R6
-	BGE loop12
+	BGE loop14
 
-done11:
+done13:
 	CMP $0, R6
-	BEQ whole15
+	BEQ whole17
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -9755,7 +10085,7 @@ done11:
 	LSL $3, R11
 	MOVD depth+88(FP), R12
 
-loop16:
+loop18:
 	WORD $0xfd400126 // ldr d6, [x9, #0]
 	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
 	WORD $0x4d40cce7 // ld1r {v7.2d}, [x7]
@@ -9779,13 +10109,13 @@ loop16:
 	ADD R11, R8
 	SUB $1, R12
 	CMP $0, R12
-	BGT loop16
+	BGT loop18
 	MOVD R4, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
-	BEQ overwrite17
+	BEQ overwrite19
 	WORD $0xfd4000e6 // ldr d6, [x7, #0]
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	ADD R8, R7
@@ -9806,7 +10136,7 @@ loop16:
 	ADD R8, R7
 	MOVD R4, R7
 
-overwrite17:
+overwrite19:
 	WORD $0xfd0000e0 // str d0, [x7, #0]
 	ADD R8, R7
 	WORD $0xfd0000e1 // str d1, [x7, #0]
@@ -9820,7 +10150,7 @@ overwrite17:
 	WORD $0xfd0000e5 // str d5, [x7, #0]
 	ADD R8, R7
 
-whole15:
+whole17:
 	MOVD dstStride+96(FP), R4
 	LSL $3, R4
 	ADD R4, R2
@@ -9837,20 +10167,20 @@ whole15:
 	ADD R1, R0
 	SUB $6, R3
 	CMP $6, R3
-	BGE loop2
+	BGE loop3
 
-done1:
+done2:
 	CMP $4, R3
-	BLT done18
+	BLT done20
 
-loop19:
+loop21:
 	MOVD R2, R4
 	MOVD b_base+48(FP), R5
 	MOVD cols+80(FP), R6
 	CMP $8, R6
-	BLT done20
+	BLT done23
 
-loop21:
+loop24:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -9879,7 +10209,7 @@ loop21:
 	LSL $3, R11
 	MOVD depth+88(FP), R12
 
-loop22:
+loop25:
 	WORD $0x3dc00130 // ldr q16, [x9, #0]
 	WORD $0x3dc00531 // ldr q17, [x9, #16]
 	WORD $0x3dc00932 // ldr q18, [x9, #32]
@@ -9912,13 +10242,13 @@ loop22:
 	ADD R11, R8
 	SUB $1, R12
 	CMP $0, R12
-	BGT loop22
+	BGT loop25
 	MOVD R4, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
-	BEQ overwrite23
+	BEQ overwrite26
 	WORD $0x3dc000f0 // ldr q16, [x7, #0]
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	WORD $0x3dc004f0 // ldr q16, [x7, #16]
@@ -9957,7 +10287,7 @@ loop22:
 	ADD R8, R7
 	MOVD R4, R7
 
-overwrite23:
+overwrite26:
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	WORD $0x3d8008e2 // str q2, [x7, #32]
@@ -9982,13 +10312,13 @@ overwrite23:
 	ADD $64, R5
 	SUB $8, R6
 	CMP $8, R6
-	BGE loop21
+	BGE loop24
 
-done20:
+done23:
 	CMP $4, R6
-	BLT done24
+	BLT done27
 
-loop25:
+loop28:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -10009,7 +10339,7 @@ loop25:
 	LSL $3, R11
 	MOVD depth+88(FP), R12
 
-loop26:
+loop29:
 	WORD $0x3dc00128 // ldr q8, [x9, #0]
 	WORD $0x3dc00529 // ldr q9, [x9, #16]
 	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
@@ -10032,13 +10362,13 @@ loop26:
 	ADD R11, R8
 	SUB $1, R12
 	CMP $0, R12
-	BGT loop26
+	BGT loop29
 	MOVD R4, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
-	BEQ overwrite27
+	BEQ overwrite30
 	WORD $0x3dc000e8 // ldr q8, [x7, #0]
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x3dc004e8 // ldr q8, [x7, #16]
@@ -10061,7 +10391,7 @@ loop26:
 	ADD R8, R7
 	MOVD R4, R7
 
-overwrite27:
+overwrite30:
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	ADD R8, R7
@@ -10078,86 +10408,13 @@ overwrite27:
 	ADD $32, R5
 	SUB $4, R6
 	CMP $4, R6
-	BGE loop25
+	BGE loop28
 
-done24:
+done27:
 	CMP $2, R6
-	BLT done28
+	BLT done31
 
-loop29:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD R0, R7
-	MOVD R0, R8
-	ADD R1, R8
-	ADD R1, R8
-	ADD R1, R8
-	MOVD R5, R9
-	MOVD bStride+120(FP), R10
-	LSL $3, R10
-	MOVD aDepthStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R12
-
-loop30:
-	WORD $0x3dc00124 // ldr q4, [x9, #0]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce5 // ld1r {v5.2d}, [x7]
-	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
-	ADD R1<<0, R7, R16
-	WORD $0x4d40ce05 // ld1r {v5.2d}, [x16]
-	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
-	ADD R1<<1, R7, R16
-	WORD $0x4d40ce05 // ld1r {v5.2d}, [x16]
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	WORD $0x4d40cd05 // ld1r {v5.2d}, [x8]
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-	ADD R10, R9
-	ADD R11, R7
-	ADD R11, R8
-	SUB $1, R12
-	CMP $0, R12
-	BGT loop30
-	MOVD R4, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite31
-	WORD $0x3dc000e4 // ldr q4, [x7, #0]
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R8, R7
-	WORD $0x3dc000e4 // ldr q4, [x7, #0]
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	ADD R8, R7
-	WORD $0x3dc000e4 // ldr q4, [x7, #0]
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	ADD R8, R7
-	WORD $0x3dc000e4 // ldr q4, [x7, #0]
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD R8, R7
-	MOVD R4, R7
-
-overwrite31:
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e1 // str q1, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e2 // str q2, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e3 // str q3, [x7, #0]
-	ADD R8, R7
-	ADD $16, R4
-	ADD $16, R5
-	SUB $2, R6
-	CMP $2, R6
-	BGE loop29
-
-done28:
-	CMP $0, R6
-	BEQ whole32
+loop32:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -10175,7 +10432,7 @@ done28:
 	MOVD depth+88(FP), R12
 
 loop33:
-	WORD $0xfd400124 // ldr d4, [x9, #0]
+	WORD $0x3dc00124 // ldr q4, [x9, #0]
 	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
 	WORD $0x4d40cce5 // ld1r {v5.2d}, [x7]
 	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
@@ -10199,6 +10456,79 @@ loop33:
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
 	BEQ overwrite34
+	WORD $0x3dc000e4 // ldr q4, [x7, #0]
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	ADD R8, R7
+	WORD $0x3dc000e4 // ldr q4, [x7, #0]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	ADD R8, R7
+	WORD $0x3dc000e4 // ldr q4, [x7, #0]
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	ADD R8, R7
+	WORD $0x3dc000e4 // ldr q4, [x7, #0]
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD R8, R7
+	MOVD R4, R7
+
+overwrite34:
+	WORD $0x3d8000e0 // str q0, [x7, #0]
+	ADD R8, R7
+	WORD $0x3d8000e1 // str q1, [x7, #0]
+	ADD R8, R7
+	WORD $0x3d8000e2 // str q2, [x7, #0]
+	ADD R8, R7
+	WORD $0x3d8000e3 // str q3, [x7, #0]
+	ADD R8, R7
+	ADD $16, R4
+	ADD $16, R5
+	SUB $2, R6
+	CMP $2, R6
+	BGE loop32
+
+done31:
+	CMP $0, R6
+	BEQ whole35
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD R0, R7
+	MOVD R0, R8
+	ADD R1, R8
+	ADD R1, R8
+	ADD R1, R8
+	MOVD R5, R9
+	MOVD bStride+120(FP), R10
+	LSL $3, R10
+	MOVD aDepthStride+112(FP), R11
+	LSL $3, R11
+	MOVD depth+88(FP), R12
+
+loop36:
+	WORD $0xfd400124 // ldr d4, [x9, #0]
+	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
+	WORD $0x4d40cce5 // ld1r {v5.2d}, [x7]
+	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
+	ADD R1<<0, R7, R16
+	WORD $0x4d40ce05 // ld1r {v5.2d}, [x16]
+	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
+	ADD R1<<1, R7, R16
+	WORD $0x4d40ce05 // ld1r {v5.2d}, [x16]
+	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
+	WORD $0x4d40cd05 // ld1r {v5.2d}, [x8]
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	ADD R10, R9
+	ADD R11, R7
+	ADD R11, R8
+	SUB $1, R12
+	CMP $0, R12
+	BGT loop36
+	MOVD R4, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
+	MOVD accumulate+128(FP), R9
+	CMP $0, R9
+	BEQ overwrite37
 	WORD $0xfd4000e4 // ldr d4, [x7, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	ADD R8, R7
@@ -10213,7 +10543,7 @@ loop33:
 	ADD R8, R7
 	MOVD R4, R7
 
-overwrite34:
+overwrite37:
 	WORD $0xfd0000e0 // str d0, [x7, #0]
 	ADD R8, R7
 	WORD $0xfd0000e1 // str d1, [x7, #0]
@@ -10223,7 +10553,7 @@ overwrite34:
 	WORD $0xfd0000e3 // str d3, [x7, #0]
 	ADD R8, R7
 
-whole32:
+whole35:
 	MOVD dstStride+96(FP), R4
 	LSL $3, R4
 	ADD R4, R2
@@ -10236,20 +10566,20 @@ whole32:
 	ADD R1, R0
 	SUB $4, R3
 	CMP $4, R3
-	BGE loop19
+	BGE loop21
 
-done18:
+done20:
 	CMP $1, R3
-	BLT done35
+	BLT done38
 
-loop36:
+loop39:
 	MOVD R2, R4
 	MOVD b_base+48(FP), R5
 	MOVD cols+80(FP), R6
 	CMP $8, R6
-	BLT done37
+	BLT done41
 
-loop38:
+loop42:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -10262,7 +10592,7 @@ loop38:
 	LSL $3, R10
 	MOVD depth+88(FP), R11
 
-loop39:
+loop43:
 	WORD $0x3dc00104 // ldr q4, [x8, #0]
 	WORD $0x3dc00505 // ldr q5, [x8, #16]
 	WORD $0x3dc00906 // ldr q6, [x8, #32]
@@ -10277,13 +10607,13 @@ loop39:
 	ADD R10, R7
 	SUB $1, R11
 	CMP $0, R11
-	BGT loop39
+	BGT loop43
 	MOVD R4, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
-	BEQ overwrite40
+	BEQ overwrite44
 	WORD $0x3dc000e4 // ldr q4, [x7, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x3dc004e4 // ldr q4, [x7, #16]
@@ -10295,7 +10625,7 @@ loop39:
 	ADD R8, R7
 	MOVD R4, R7
 
-overwrite40:
+overwrite44:
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	WORD $0x3d8008e2 // str q2, [x7, #32]
@@ -10305,13 +10635,13 @@ overwrite40:
 	ADD $64, R5
 	SUB $8, R6
 	CMP $8, R6
-	BGE loop38
+	BGE loop42
 
-done37:
+done41:
 	CMP $4, R6
-	BLT done41
+	BLT done45
 
-loop42:
+loop46:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	MOVD R0, R7
@@ -10322,60 +10652,13 @@ loop42:
 	LSL $3, R10
 	MOVD depth+88(FP), R11
 
-loop43:
+loop47:
 	WORD $0x3dc00102 // ldr q2, [x8, #0]
 	WORD $0x3dc00503 // ldr q3, [x8, #16]
 	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
 	WORD $0x4d40cce4 // ld1r {v4.2d}, [x7]
 	WORD $0x4e62cc80 // fmla v0.2d, v4.2d, v2.2d
 	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
-	ADD R9, R8
-	ADD R10, R7
-	SUB $1, R11
-	CMP $0, R11
-	BGT loop43
-	MOVD R4, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite44
-	WORD $0x3dc000e2 // ldr q2, [x7, #0]
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x3dc004e2 // ldr q2, [x7, #16]
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R8, R7
-	MOVD R4, R7
-
-overwrite44:
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	WORD $0x3d8004e1 // str q1, [x7, #16]
-	ADD R8, R7
-	ADD $32, R4
-	ADD $32, R5
-	SUB $4, R6
-	CMP $4, R6
-	BGE loop42
-
-done41:
-	CMP $2, R6
-	BLT done45
-
-loop46:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD R0, R7
-	MOVD R5, R8
-	MOVD bStride+120(FP), R9
-	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
-
-loop47:
-	WORD $0x3dc00101 // ldr q1, [x8, #0]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce2 // ld1r {v2.2d}, [x7]
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
 	ADD R9, R8
 	ADD R10, R7
 	SUB $1, R11
@@ -10387,23 +10670,28 @@ loop47:
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
 	BEQ overwrite48
-	WORD $0x3dc000e1 // ldr q1, [x7, #0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3dc000e2 // ldr q2, [x7, #0]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x3dc004e2 // ldr q2, [x7, #16]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	ADD R8, R7
 	MOVD R4, R7
 
 overwrite48:
 	WORD $0x3d8000e0 // str q0, [x7, #0]
+	WORD $0x3d8004e1 // str q1, [x7, #16]
 	ADD R8, R7
-	ADD $16, R4
-	ADD $16, R5
-	SUB $2, R6
-	CMP $2, R6
+	ADD $32, R4
+	ADD $32, R5
+	SUB $4, R6
+	CMP $4, R6
 	BGE loop46
 
 done45:
-	CMP $0, R6
-	BEQ whole49
+	CMP $2, R6
+	BLT done49
+
+loop50:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	MOVD R0, R7
 	MOVD R5, R8
@@ -10413,7 +10701,49 @@ done45:
 	LSL $3, R10
 	MOVD depth+88(FP), R11
 
-loop50:
+loop51:
+	WORD $0x3dc00101 // ldr q1, [x8, #0]
+	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
+	WORD $0x4d40cce2 // ld1r {v2.2d}, [x7]
+	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
+	ADD R9, R8
+	ADD R10, R7
+	SUB $1, R11
+	CMP $0, R11
+	BGT loop51
+	MOVD R4, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
+	MOVD accumulate+128(FP), R9
+	CMP $0, R9
+	BEQ overwrite52
+	WORD $0x3dc000e1 // ldr q1, [x7, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD R8, R7
+	MOVD R4, R7
+
+overwrite52:
+	WORD $0x3d8000e0 // str q0, [x7, #0]
+	ADD R8, R7
+	ADD $16, R4
+	ADD $16, R5
+	SUB $2, R6
+	CMP $2, R6
+	BGE loop50
+
+done49:
+	CMP $0, R6
+	BEQ whole53
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD R0, R7
+	MOVD R5, R8
+	MOVD bStride+120(FP), R9
+	LSL $3, R9
+	MOVD aDepthStride+112(FP), R10
+	LSL $3, R10
+	MOVD depth+88(FP), R11
+
+loop54:
 	WORD $0xfd400101 // ldr d1, [x8, #0]
 	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
 	WORD $0x4d40cce2 // ld1r {v2.2d}, [x7]
@@ -10422,30 +10752,30 @@ loop50:
 	ADD R10, R7
 	SUB $1, R11
 	CMP $0, R11
-	BGT loop50
+	BGT loop54
 	MOVD R4, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
 	MOVD accumulate+128(FP), R9
 	CMP $0, R9
-	BEQ overwrite51
+	BEQ overwrite55
 	WORD $0xfd4000e1 // ldr d1, [x7, #0]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD R8, R7
 	MOVD R4, R7
 
-overwrite51:
+overwrite55:
 	WORD $0xfd0000e0 // str d0, [x7, #0]
 	ADD R8, R7
 
-whole49:
+whole53:
 	MOVD dstStride+96(FP), R4
 	LSL $3, R4
 	ADD R4, R2
 	ADD R1, R0
 	SUB $1, R3
 	CMP $1, R3
-	BGE loop36
+	BGE loop39
 
-done35:
+done38:
 	RET

@@ -35,6 +35,7 @@ func portable() routines {
 		foldSingle:  foldsGo[float32, float32](),
 
 		combine:      combineGo,
+		combineAll:   combineAllGo,
 		outer:        outerGo,
 		combineLanes: combineLanesGo,
 		outerLanes:   outerLanesGo,

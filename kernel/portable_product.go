@@ -60,6 +60,13 @@ func combineGo(dst, weights, a []float64, stride int) {
 	addCombination(dst, weights, a, len(weights), 1, stride)
 }
 
+func combineAllGo(steps []Combination) {
+	for i := range steps {
+		s := &steps[i]
+		combineGo(s.dst, s.weights, s.a, s.stride)
+	}
+}
+
 // addCombination adds to dst the first terms rows of a, the k-th scaled by weights[k*weightStride].
 func addCombination(dst, weights, a []float64, terms, weightStride, stride int) {
 	row := func(k int) (float64, []float64) { return weights[k*weightStride], a[k*stride:][:len(dst)] }

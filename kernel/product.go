@@ -3,8 +3,31 @@ package kernel
 // Combine sets dst[c] to the sum over k of weights[k] * a[k*stride+c]. It holds
 // dst in registers, which suits a few short rows; [Matrix.Fold] streams many.
 func (s *Set) Combine(dst, weights, a []float64, stride int) {
-	need(len(weights) > 0 && stride >= 0 && (len(weights)-1)*stride+len(dst) <= len(a))
+	NewCombination(dst, weights, a, stride)
 	s.combine(dst, weights, a, stride)
+}
+
+// StripVectors is the most vectors of dst that [Set.Combine] computes in one pass over the weights.
+const StripVectors = 8
+
+// A Combination is the checked arguments of a call to [Set.Combine].
+type Combination struct {
+	// The assembly reads these by position.
+	dst, weights, a []float64
+	stride          int
+}
+
+// NewCombination prepares a call for [Set.CombineAll].
+func NewCombination(dst, weights, a []float64, stride int) Combination {
+	need(len(weights) > 0 && stride >= 0 && (len(weights)-1)*stride+len(dst) <= len(a))
+	return Combination{dst, weights, a, stride}
+}
+
+// CombineAll makes the calls in order, for little more overhead than that of one.
+func (s *Set) CombineAll(steps []Combination) {
+	if len(steps) > 0 {
+		s.combineAll(steps)
+	}
 }
 
 // Outer sets dst[i*len(b)+j] = a[i] * b[j], or 0 where that is below [Negligible].

@@ -78,6 +78,10 @@ func TestCombineAndOuter(t *testing.T) {
 			terms := 1 + t.random.IntN(9)
 			weights, a := t.floats(terms), t.floats((terms-1)*(n+1)+n)
 			agree(t, "Combine", n, 1e-14, func(s *kernel.Set, dst []float64) { s.Combine(dst, weights, a, n+1) })
+			agree(t, "CombineAll", 2*n, 1e-14, func(s *kernel.Set, dst []float64) {
+				first := kernel.NewCombination(dst[:n], weights, a, n+1)
+				s.CombineAll([]kernel.Combination{first, kernel.NewCombination(dst[n:], weights[:1], dst[:n], 0)})
+			})
 			left, right := between[float64](t, terms, 0, 1), between[float64](t, n, 0, 1)
 			left[0], right[n-1] = 1e-60, 1e-60
 			agree(t, "Outer", terms*n, 0, func(s *kernel.Set, dst []float64) { s.Outer(dst, left, right) })

@@ -34,6 +34,7 @@ type routines struct {
 	foldSingle  folds[float32, float32]
 
 	combine      func(dst, weights, a []float64, stride int)
+	combineAll   func(steps []Combination)
 	outer        func(dst, a, b []float64)
 	combineLanes func(dst, weights, a []float64, lanes, resultStride, termStride int)
 	outerLanes   func(dst, a, b []float64, lanes int)

@@ -11,10 +11,7 @@ type batch struct {
 	options Options
 	team    *team
 
-	products []matMul
-	// alone is where a player's product is their rewards already.
-	alone            [][]float64
-	v                []float64
+	products         []matMul
 	multiply, finish func(worker, task int)
 
 	apart    Contractor
@@ -38,7 +35,7 @@ const (
 )
 
 func newBatch(t *Tensor, layout *kernel.Layout, options Options) *batch {
-	b := &batch{lanePlan: newLanePlan(layout), tensor: t, options: options, alone: make([][]float64, len(t.shape))}
+	b := &batch{lanePlan: newLanePlan(layout), tensor: t, options: options}
 	if t.size() > tinySize {
 		b.counts = make([]int, len(t.shape))
 	} else {
@@ -52,18 +49,13 @@ func newBatch(t *Tensor, layout *kernel.Layout, options Options) *batch {
 			result = b.room(kept)
 			b.addProduct(result, t.Working(player), kept, other)
 		}
-		if b.addSteps(player, kept, result); kept.left == nil {
-			b.alone[player] = result
-		}
+		b.addSteps(player, kept, result)
 	}
 	b.multiply = func(_, task int) {
 		p := &b.products[task]
 		layout.Set().MatMul(p.dst, p.a, p.b, p.how)
 	}
-	b.finish = func(_, player int) {
-		copy(layout.Segment(b.v, player), b.alone[player])
-		b.lanePlan.finish(b.v, player)
-	}
+	b.finish = func(_, player int) { b.lanePlan.finish(player) }
 	return b
 }
 
@@ -95,10 +87,10 @@ func (b *batch) Rewards(v, x []float64) {
 	}
 	copy(b.x, x)
 	b.update()
-	b.v = v
 	lanes := b.layout.Lanes()
 	b.team.do(len(b.products), b.tensor.size()*lanes/apartCost, b.multiply)
 	b.team.do(len(b.steps), (b.root.left.size+b.root.right.size)*lanes, b.finish)
+	copy(v, b.v)
 }
 
 // review decides whether the runs are now cheaper apart.

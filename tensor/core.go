@@ -5,17 +5,24 @@ import "github.com/hindsight/hindsight/kernel"
 // A core is a packed copy of the part of the payoffs that some actions reach:
 // for each player, all of their own actions against the covered ones of the
 // others. Axes lie in the order in which they are contracted, the player's own
-// last, so every step is a weighted sum of aligned rows.
+// last, so every step is a weighted sum of rows. The first step is stored in
+// strips whose sums fit the registers, and reads memory strictly in order.
 type core struct {
-	*plan
+	tree
 	cover [][]int
 	size  int
+	// steps starts with that many strips.
+	steps  []kernel.Combination
+	strips int
 	// payoffs is kept so that the next core can reuse it.
 	payoffs []float64
+
+	team      *team
+	takeStrip func(worker, strip int)
 }
 
-// largeMatrix is the size from which streaming rows beats holding the sums in registers.
-const largeMatrix = 4096
+// nearestCache is about how many payoffs the first-level cache holds.
+const nearestCache = 4096
 
 // coreSize is the number of payoffs in a core that covers so many actions of each player.
 func coreSize(shape, covered []int) (size int) {
@@ -26,29 +33,37 @@ func coreSize(shape, covered []int) (size int) {
 	return size
 }
 
-// newCore packs t, into spare if that is large enough. team may be nil if no matrix is large.
+// newCore packs t, into spare if that is large enough. A tiny core needs no team.
 func newCore(t *Tensor, layout *kernel.Layout, cover [][]int, spare []float64, team *team) *core {
 	sizes := make([]int, len(cover))
 	for player, actions := range cover {
 		sizes[player] = len(actions)
 	}
-	c := &core{plan: newPlan(layout, sizes, team), cover: cover, size: coreSize(t.shape, sizes), payoffs: spare}
-	needed, large := c.set.Width(), false
+	c := &core{tree: newTree(layout, sizes), cover: cover, size: coreSize(t.shape, sizes), payoffs: spare, team: team}
+	needed := 0
 	for player := range cover {
-		rows, cols := c.matrix(player)
-		needed, large = needed+rows*cols, large || rows*cols >= largeMatrix
+		kept, other := c.root.halves(player)
+		needed += other.size * layout.Set().Pad(c.width(player, kept))
 	}
 	if len(spare) < needed {
 		c.payoffs = kernel.Aligned[float64](needed)
 	}
+	var later []kernel.Combination
 	free := c.payoffs
 	for player := range cover {
-		rows, cols := c.matrix(player)
-		c.pack(t, player, free, cols)
-		c.addSteps(player, free, cols, large)
-		free = free[rows*cols:]
+		kept, _ := c.root.halves(player)
+		from := c.result(kept, c.width(player, kept))
+		free = c.addStrips(t, player, from, free)
+		for kept, other := range kept.path(player) {
+			width := c.width(player, kept)
+			to := c.result(kept, width)
+			later, from = append(later, kernel.NewCombination(to[:layout.Set().Pad(width)], other.weights, from, width)), to
+		}
 	}
-	c.divide()
+	c.strips, c.steps = len(c.steps), append(c.steps, later...)
+	if c.size > nearestCache {
+		c.takeStrip = func(_, strip int) { layout.Set().CombineAll(c.steps[strip : strip+1]) }
+	}
 	return c
 }
 
@@ -57,14 +72,27 @@ func (c *core) width(player int, g *group) int {
 	return g.size / len(c.cover[player]) * c.layout.Sizes()[player]
 }
 
-func (c *core) matrix(player int) (rows, cols int) {
-	kept, other := c.root.halves(player)
-	return other.size, c.set.Pad(c.width(player, kept))
+// addStrips packs one player's payoffs at the start of free, and returns what is left.
+func (c *core) addStrips(t *Tensor, player int, sums, free []float64) []float64 {
+	rows, cols := c.offsets(t, player)
+	_, other := c.root.halves(player)
+	source, width := t.source(player), c.layout.Set().Width()
+	vectors := (len(cols) + width - 1) / width
+	strips := (vectors + kernel.StripVectors - 1) / kernel.StripVectors
+	for strip := range strips {
+		from, to := strip*vectors/strips*width, (strip+1)*vectors/strips*width
+		c.steps = append(c.steps, kernel.NewCombination(sums[from:to], other.weights, free, to-from))
+		for _, base := range rows {
+			source.gather(free, base, cols[from:min(to, len(cols))])
+			free = free[to-from:]
+		}
+	}
+	return free
 }
 
-func (c *core) pack(t *Tensor, player int, dst []float64, stride int) {
-	var rows []int
-	cols := []int{0}
+// offsets says where in the tensor the first step's rows start, and its columns lie.
+func (c *core) offsets(t *Tensor, player int) (rows, cols []int) {
+	cols = []int{0}
 	for _, other := range c.root.path(player) {
 		for axis := other.first; axis < other.end; axis++ {
 			cols = t.extend(cols, axis, c.cover[axis])
@@ -73,11 +101,7 @@ func (c *core) pack(t *Tensor, player int, dst []float64, stride int) {
 			rows, cols = cols, []int{0}
 		}
 	}
-	cols = t.extend(cols, player, t.actions(player))
-	source := t.source(player)
-	for r, base := range rows {
-		source.gather(dst[r*stride:], base, cols)
-	}
+	return rows, t.extend(cols, player, t.actions(player))
 }
 
 // extend pairs every offset with every given action on one more axis.
@@ -99,28 +123,15 @@ func (t *Tensor) actions(player int) []int {
 	return all
 }
 
-func (c *core) addSteps(player int, from []float64, stride int, large bool) {
-	first := true
-	for kept, other := range c.root.path(player) {
-		width := c.width(player, kept)
-		if !first {
-			stride = width
-		}
-		if first && large {
-			sums := c.layout.Padded(c.v, player)
-			if kept.left != nil {
-				sums = c.room(width)
-			}
-			c.passes = append(c.passes, &pass{
-				store: values[float64](from), rowCount: other.size, cols: stride, rows: kernel.AllRows(other.size),
-				Fold: kernel.Fold[float64]{Sums: sums[:stride], RowWeights: other.weights},
-			})
-			from = sums
-		} else {
-			from = c.addStep(player, from, stride, width, other, false, kept.left == nil)
-		}
-		first = false
+func (c *core) run() {
+	c.update()
+	steps := c.steps
+	if c.takeStrip != nil {
+		c.team.crew.Turn()
+		c.team.do(c.strips, c.size, c.takeStrip)
+		steps = steps[c.strips:]
 	}
+	c.layout.Set().CombineAll(steps)
 }
 
 // covers reports whether every live action is in the core.
@@ -150,14 +161,14 @@ func (c *core) load(x []float64) {
 }
 
 // tiny contracts a game so small that skipping any of it would cost more than reading it.
-type tiny struct{ *plan }
+type tiny struct{ *core }
 
 func newTiny(t *Tensor, layout *kernel.Layout) tiny {
 	cover := make([][]int, len(t.shape))
 	for player := range cover {
 		cover[player] = t.actions(player)
 	}
-	return tiny{newCore(t, layout, cover, nil, nil).plan}
+	return tiny{newCore(t, layout, cover, nil, nil)}
 }
 
 func (t tiny) Rewards(v, x []float64) {

@@ -8,7 +8,7 @@ type lanePlan struct {
 	steps [][]laneStep
 }
 
-// A laneStep is one call of CombineLanes. With no destination, it writes the player's rewards.
+// A laneStep is one call of CombineLanes.
 type laneStep struct {
 	to, weights, from        []float64
 	resultStride, termStride int
@@ -18,29 +18,21 @@ func newLanePlan(layout *kernel.Layout) lanePlan {
 	return lanePlan{newTree(layout, layout.Sizes()), make([][]laneStep, len(layout.Sizes()))}
 }
 
-func (p *lanePlan) room(g *group) []float64 {
-	return kernel.Aligned[float64](g.size * p.layout.Lanes())
-}
+func (p *lanePlan) room(g *group) []float64 { return p.result(g, g.size)[:g.size*p.layout.Lanes()] }
 
 // addSteps plans the way from a value for each joint action of g to one player's rewards.
 func (p *lanePlan) addSteps(player int, g *group, from []float64) {
 	for kept, other := range g.path(player) {
-		s := laneStep{weights: other.weights, from: from, resultStride: 1, termStride: kept.size}
+		s := laneStep{to: p.room(kept), weights: other.weights, from: from, resultStride: 1, termStride: kept.size}
 		if kept.before(other) {
 			s.resultStride, s.termStride = other.size, 1
-		}
-		if kept.left != nil {
-			s.to = p.room(kept)
 		}
 		p.steps[player], from = append(p.steps[player], s), s.to
 	}
 }
 
-func (p *lanePlan) finish(v []float64, player int) {
+func (p *lanePlan) finish(player int) {
 	for _, s := range p.steps[player] {
-		if s.to == nil {
-			s.to = p.layout.Segment(v, player)
-		}
 		p.layout.Set().CombineLanes(s.to, s.weights, s.from, p.layout.Lanes(), s.resultStride, s.termStride)
 	}
 }
@@ -66,6 +58,7 @@ func (s *stack) Rewards(v, x []float64) {
 	copy(s.x, x)
 	s.update()
 	for player := range s.steps {
-		s.finish(v, player)
+		s.finish(player)
 	}
+	copy(v, s.v)
 }

@@ -19,8 +19,8 @@ type group struct {
 // A tree keeps the weights of every group of players, given their strategies in x.
 type tree struct {
 	layout *kernel.Layout
-	// x holds each player's strategy at the start of their segment.
-	x    []float64
+	// x holds each player's strategy at the start of their segment, and v receives the rewards.
+	x, v []float64
 	root *group
 	// products is the groups whose weights are computed, children first.
 	products []*group
@@ -31,7 +31,8 @@ const shortRow = 64
 
 // newTree is for players with the given numbers of actions, at most those of layout.
 func newTree(layout *kernel.Layout, sizes []int) tree {
-	t := tree{layout: layout, x: layout.New()}
+	both := kernel.Aligned[float64](2 * layout.Len())
+	t := tree{layout: layout, x: both[:layout.Len()], v: both[layout.Len():]}
 	t.root = t.grow(sizes, 0, len(sizes))
 	return t
 }
@@ -77,6 +78,15 @@ func product(sizes []int) int {
 		size *= m
 	}
 	return size
+}
+
+// result is where to put that many values for a group, in every lane: in v if
+// the group is one player. Whole vectors may be written there, and read from any position.
+func (t *tree) result(g *group, values int) []float64 {
+	if g.left == nil {
+		return t.layout.Padded(t.v, g.first)
+	}
+	return kernel.Aligned[float64](t.layout.Set().Pad(values*t.layout.Lanes()) + t.layout.Set().Width())
 }
 
 // update computes the groups' weights from x.

@@ -23,6 +23,8 @@ type Crew struct {
 	workers []worker
 	task    func(worker, task int)
 	failure atomic.Pointer[any]
+	// backwards has each worker take its own stretch from the end.
+	backwards atomic.Bool
 }
 
 // A worker fills two cache lines, since processors fetch lines in pairs.
@@ -55,9 +57,7 @@ func (c *Crew) Workers() int { return len(c.workers) }
 func (c *Crew) Do(tasks int, task func(worker, task int)) {
 	active := min(len(c.workers), tasks)
 	if active <= 1 {
-		for i := range tasks {
-			task(0, i)
-		}
+		c.DoAlone(tasks, task)
 		return
 	}
 	c.task = task
@@ -78,6 +78,21 @@ func (c *Crew) Do(tasks int, task func(worker, task int)) {
 		panic(*failure)
 	}
 }
+
+// DoAlone is [Crew.Do] on the calling goroutine, for work too small to share.
+func (c *Crew) DoAlone(tasks int, task func(worker, task int)) {
+	backwards := c.backwards.Load()
+	for i := range tasks {
+		if backwards {
+			i = tasks - 1 - i
+		}
+		task(0, i)
+	}
+}
+
+// Turn reverses the order in which tasks are taken. Turning between passes over
+// the same data starts each with what the last one left in cache.
+func (c *Crew) Turn() { c.backwards.Store(!c.backwards.Load()) }
 
 func (c *Crew) finished() (total int64) {
 	for i := range c.workers {
@@ -122,12 +137,13 @@ func relax(spins int) bool {
 	return true
 }
 
-// work empties the worker's own stretch from the front, then the others' from the back.
+// work empties the worker's own stretch from one end, then the others' from the other.
 func (c *Crew) work(self int) {
 	finished := int64(0)
 	for i := range c.workers {
 		owner := &c.workers[(self+i)%len(c.workers)]
-		for task, ok := owner.claim(i == 0); ok; task, ok = owner.claim(i == 0) {
+		front := (i == 0) != c.backwards.Load()
+		for task, ok := owner.claim(front); ok; task, ok = owner.claim(front) {
 			c.run(self, task)
 			finished++
 		}

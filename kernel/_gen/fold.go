@@ -29,7 +29,9 @@ type fold struct {
 
 // write takes one row from each quarter of the list at a time. Each sum or
 // weight is then loaded once for four rows, and memory is still read in order.
+// Prefetching ahead made it slower.
 func (f fold) write() {
+	f.prepareLoads(f.stored)
 	f.next, f.quarter = f.pointer("rows"), f.length("rows")
 	f.integer(mask, f.quarter, -streams) // a quarter of the rows, at four bytes each
 	end := f.copyOf(f.next)

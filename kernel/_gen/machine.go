@@ -23,6 +23,8 @@ type machine interface {
 	loadParam(dst reg, from operand.Mem)
 	prefetch(a address)
 
+	// prepareLoads must precede loads of integers. It may take a register for the rest of the scope.
+	prepareLoads(stored kind)
 	// load converts from the stored type, and zeroes the lanes that s leaves out.
 	load(dst *vec, from address, stored kind, s span)
 	store(to address, v *vec, stored kind, s span)
@@ -98,6 +100,8 @@ var (
 	int16s   = kind{"int16", 2}
 	int8s    = kind{"int8", 1}
 )
+
+func (k kind) integer() bool { return k == int16s || k == int8s }
 
 // A span is the number of lanes that a load or store touches.
 type span int

@@ -18,6 +18,7 @@ type neon struct {
 	constants []uint64
 	// indexed is the base and index that the scratch register holds the sum of.
 	indexed address
+	tops    *vec
 }
 
 // Registers that the kernels do not allocate.
@@ -138,14 +139,20 @@ func (m *neon) load(dst *vec, from address, stored kind, s span) {
 	case float32s:
 		m.word("fcvtl v%d.2d, v%[1]d.2s", dst.number)
 	default:
-		// Move each integer to the top of its lane, and convert it as a fixed-point number.
-		m.scope(func() {
-			places := m.vec()
-			top := map[kind][]uint64{int8s: {0x00ffffffffffffff, 0x01ffffffffffffff}, int16s: {0x0100ffffffffffff, 0x0302ffffffffffff}}
-			m.loadConstant(places, top[stored]...)
-			m.word("tbl %s, {%[1]s}, %s", raw(dst), raw(places))
-			m.word("scvtf %s, %[1]s, #%d", m.floats(dst), 64-8*stored.size)
-		})
+		m.word("tbl %s, {%[1]s}, %s", raw(dst), raw(m.tops))
+		m.word("scvtf %s, %[1]s, #%d", m.floats(dst), 64-8*stored.size)
+	}
+}
+
+// prepareLoads loads the shuffle that moves each integer to the top of its
+// lane, from where it converts as a fixed-point number.
+func (m *neon) prepareLoads(stored kind) {
+	if stored.integer() {
+		m.tops = m.vec()
+		m.loadConstant(m.tops, map[kind][]uint64{
+			int8s:  {0x00ffffffffffffff, 0x01ffffffffffffff},
+			int16s: {0x0100ffffffffffff, 0x0302ffffffffffff},
+		}[stored]...)
 	}
 }
 

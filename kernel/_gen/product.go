@@ -3,7 +3,10 @@ package main
 import "slices"
 
 func (w *writer) productKernels() {
-	w.function("combine", float64s, "(dst, weights, a []F, stride int)", w.combine)
+	w.function("combineAll", float64s, "(steps []Combination)", w.combineAll)
+	w.function("combine", float64s, "(dst, weights, a []F, stride int)", func() {
+		w.combine(w.pointer("dst"), w.length("dst"), w.pointer("weights"), w.after("weights"), w.pointer("a"), w.inBytes(w.number("stride")))
+	})
 	w.function("outer", float64s, "(dst, a, b []F)", w.outer)
 	w.function("combineLanes", float64s, "(dst, weights, a []F, lanes, resultStride, termStride int)", w.combineLanes)
 	w.function("outerLanes", float64s, "(dst, a, b []F, lanes int)", w.outerLanes)
@@ -36,10 +39,26 @@ func (w *writer) after(name string) reg {
 	return end
 }
 
-func (w *writer) combine() {
-	dst, a, stride, end := w.pointer("dst"), w.pointer("a"), w.inBytes(w.number("stride")), w.after("weights")
-	w.inStrips(w.length("dst"), []int{8, 4, 3, 2, 1}, func(ways int, s span) {
-		sums, weights, row := w.filled(ways, 0), w.pointer("weights"), w.copyOf(a)
+func (w *writer) combineAll() {
+	step := w.pointer("steps")
+	field := func(word int) reg {
+		r := w.reg()
+		w.loadInt(r, at(step).plus(8*word), 8)
+		return r
+	}
+	w.countDown(w.length("steps"), func() {
+		// A kernel.Combination is three slices, of three words each, and a stride.
+		weights, end := field(3), w.inBytes(field(4))
+		w.integer(plus, end, weights)
+		w.combine(field(0), field(1), weights, end, field(6), w.inBytes(field(9)))
+		w.integer(plus, step, 8*10)
+	})
+}
+
+// combine leaves every width up to a full strip to one pass over the weights.
+func (w *writer) combine(dst, cols, firstWeight, end, a, stride reg) {
+	w.inStrips(cols, []int{8, 7, 6, 5, 4, 3, 2, 1}, func(ways int, s span) {
+		sums, weights, row := w.filled(ways, 0), w.copyOf(firstWeight), w.copyOf(a)
 		w.repeat(func() {
 			weight := w.vec()
 			w.broadcast(weight, at(weights))

@@ -28,8 +28,9 @@ func (w *writer) function(field string, float kind, signature string, body func(
 		r.name = base + strings.ToUpper(variant[:1]) + variant[1:] + w.suffix
 	}
 	w.routines = append(w.routines, r)
-	w.float, w.signature, w.labelsTaken = float, must(gotypes.ParseSignature(r.signature)), 0
-	w.begin(r.name, r.signature)
+	plain := strings.ReplaceAll(r.signature, "Combination", "struct{}") // avo knows only the built-in types
+	w.float, w.signature, w.labelsTaken = float, must(gotypes.ParseSignature(plain)), 0
+	w.begin(r.name, plain)
 	w.scope(body)
 	w.end()
 }
@@ -143,7 +144,14 @@ func (w *writer) countDown(n reg, body func()) {
 
 // inSteps uses left up in the largest steps that fit. The sizes descend.
 func (w *writer) inSteps(left reg, unit int, sizes []int, body func(size int)) {
-	for _, size := range sizes {
+	// With many sizes, short work jumps over the larger half of them.
+	smaller := w.newLabel("smaller")
+	for i, size := range sizes {
+		if half := len(sizes) / 2; half >= 3 && i == 0 {
+			w.jumpIf(left, less, sizes[half]*unit, smaller)
+		} else if half >= 3 && i == half+1 {
+			w.label(smaller)
+		}
 		w.while(left, atLeast, size*unit, func() {
 			body(size)
 			w.integer(minus, left, size*unit)

@@ -15,13 +15,14 @@ import (
 type x86 struct {
 	frame
 	symbols map[string]operand.Mem
+	rounder *vec
 }
 
 func x86Machines() []machine {
 	symbols := map[string]operand.Mem{}
 	return []machine{
-		&x86{frame{suffix: "AVX512", bytes: 64, regs: len(x86Regs), vecs: 32}, symbols},
-		&x86{frame{suffix: "AVX2", bytes: 32, regs: len(x86Regs), vecs: 16}, symbols},
+		&x86{frame: frame{suffix: "AVX512", bytes: 64, regs: len(x86Regs), vecs: 32}, symbols: symbols},
+		&x86{frame: frame{suffix: "AVX2", bytes: 32, regs: len(x86Regs), vecs: 16}, symbols: symbols},
 	}
 }
 

@@ -27,17 +27,31 @@ func (m *x86) load(dst *vec, from address, stored kind, s span) {
 	case float32s:
 		plain, zeroing = asm.VCVTPS2PD, asm.VCVTPS2PD_Z
 	case int16s:
-		plain, zeroing, to = asm.VPMOVSXWD, asm.VPMOVSXWD_Z, sized(dst, m.bytes/2)
+		plain, zeroing = asm.VPMOVSXWQ, asm.VPMOVSXWQ_Z
 	case int8s:
-		plain, zeroing, to = asm.VPMOVSXBD, asm.VPMOVSXBD_Z, sized(dst, m.bytes/2)
+		plain, zeroing = asm.VPMOVSXBQ, asm.VPMOVSXBQ_Z
 	}
 	if s == masked {
 		zeroing(source, avoreg.K1, to)
 	} else {
 		plain(source, to)
 	}
-	if stored == int16s || stored == int8s {
-		asm.VCVTDQ2PD(to, m.op(dst))
+	switch {
+	case !stored.integer():
+	case m.wide():
+		asm.VCVTQQ2PD(to, to)
+	default:
+		m.vector(addBits, dst, dst, m.rounder)
+		m.vector(sub, dst, dst, m.rounder)
+	}
+}
+
+// prepareLoads loads a number whose last place is 1. Adding an integer to its
+// bits and subtracting it again converts faster than AVX2's own instruction.
+func (m *x86) prepareLoads(stored kind) {
+	if stored.integer() && !m.wide() {
+		m.rounder = m.vec()
+		m.constant(m.rounder, 0x1.8p52)
 	}
 }
 
