@@ -48,8 +48,8 @@ func findDistribution(handle C.uintptr_t) (joint.Distribution, error) {
 	return a.joint, nil
 }
 
-//export goRead
-func goRead(handle C.uintptr_t, part C.hindsight_part, values *C.double, length C.size_t) code {
+//export hindsightRead
+func hindsightRead(handle C.uintptr_t, part C.hindsight_part, values *C.double, length C.size_t) code {
 	return call(func() error {
 		a, err := find[answer]("answer", handle)
 		if err != nil {
@@ -65,8 +65,8 @@ func goRead(handle C.uintptr_t, part C.hindsight_part, values *C.double, length 
 	})
 }
 
-//export goSample
-func goSample(handle C.uintptr_t, seed C.uint64_t, profiles *C.size_t, length C.size_t) code {
+//export hindsightSample
+func hindsightSample(handle C.uintptr_t, seed C.uint64_t, profiles *C.size_t, length C.size_t) code {
 	return call(func() error {
 		d, err := findDistribution(handle)
 		if err != nil {
@@ -87,8 +87,8 @@ func goSample(handle C.uintptr_t, seed C.uint64_t, profiles *C.size_t, length C.
 	})
 }
 
-//export goAnswerNew
-func goAnswerNew(players C.size_t, actions *C.size_t, table *C.double, length C.size_t, out *C.uintptr_t) code {
+//export hindsightAnswerNew
+func hindsightAnswerNew(players C.size_t, actions *C.size_t, table *C.double, length C.size_t, out *C.uintptr_t) code {
 	return create("answer", out, func() (any, error) {
 		shape, profiles, err := readShape(players, actions)
 		if err != nil {
@@ -103,8 +103,8 @@ func goAnswerNew(players C.size_t, actions *C.size_t, table *C.double, length C.
 	})
 }
 
-//export goVerify
-func goVerify(handle, answer C.uintptr_t, given *C.hindsight_options, gaps *C.hindsight_gaps, out *C.hindsight_deviation, players C.size_t) code {
+//export hindsightVerify
+func hindsightVerify(handle, answer C.uintptr_t, given *C.hindsight_options, gaps *C.hindsight_gaps, out *C.hindsight_deviation, players C.size_t) code {
 	return call(func() error {
 		o := orDefault(given)
 		g, err := find[heldGame]("game", handle)

@@ -27,7 +27,7 @@ int hindsight_call_progress(const hindsight_options *options, int64_t rounds, do
 
 int hindsight_abi_version(void) { return HINDSIGHT_ABI_VERSION; }
 
-const char *hindsight_version(void) { return forked ? "" : goVersion(); }
+const char *hindsight_version(void) { return forked ? "" : hindsightVersion(); }
 
 const char *hindsight_error(void) {
 	return forked ? "Hindsight was loaded before this process was forked, and cannot run in the child" : message;
@@ -35,90 +35,90 @@ const char *hindsight_error(void) {
 
 #define GO(call) return forked ? HINDSIGHT_FORKED : call
 
-hindsight_code hindsight_free(void *handle) { GO(goFree((uintptr_t)handle)); }
+hindsight_code hindsight_free(void *handle) { GO(hindsightFree((uintptr_t)handle)); }
 
 hindsight_code hindsight_game_new(size_t players, const size_t *actions, const double *const *payoffs,
 	size_t profiles, hindsight_game **game) {
-	GO(goGameNew(players, (size_t *)actions, (double **)payoffs, profiles, (uintptr_t *)game));
+	GO(hindsightGameNew(players, (size_t *)actions, (double **)payoffs, profiles, (uintptr_t *)game));
 }
 
 hindsight_code hindsight_game_new_f32(size_t players, const size_t *actions, const float *const *payoffs,
 	size_t profiles, hindsight_game **game) {
-	GO(goGameNew32(players, (size_t *)actions, (float **)payoffs, profiles, (uintptr_t *)game));
+	GO(hindsightGameNew32(players, (size_t *)actions, (float **)payoffs, profiles, (uintptr_t *)game));
 }
 
 hindsight_code hindsight_game_open(const char *name, const char *layout, int costs, hindsight_game **game) {
-	GO(goGameOpen((char *)name, (char *)layout, costs, (uintptr_t *)game));
+	GO(hindsightGameOpen((char *)name, (char *)layout, costs, (uintptr_t *)game));
 }
 
 hindsight_code hindsight_game_players(const hindsight_game *game, size_t *players) {
-	GO(goGamePlayers((uintptr_t)game, players));
+	GO(hindsightGamePlayers((uintptr_t)game, players));
 }
 
 hindsight_code hindsight_game_actions(const hindsight_game *game, size_t *actions, size_t players) {
-	GO(goGameActions((uintptr_t)game, actions, players));
+	GO(hindsightGameActions((uintptr_t)game, actions, players));
 }
 
 hindsight_code hindsight_solve(const hindsight_game *game, const hindsight_options *options,
 	hindsight_summary *summary, hindsight_answer **answer) {
-	GO(goSolve((uintptr_t)game, (hindsight_options *)options, summary, (uintptr_t *)answer));
+	GO(hindsightSolve((uintptr_t)game, (hindsight_options *)options, summary, (uintptr_t *)answer));
 }
 
 hindsight_code hindsight_solve_many(size_t count, size_t players, const size_t *actions, const double *payoffs,
 	size_t length, const hindsight_options *options, hindsight_summary *summaries, hindsight_answer **answer) {
-	GO(goSolveMany(count, players, (size_t *)actions, (double *)payoffs, length, (hindsight_options *)options,
+	GO(hindsightSolveMany(count, players, (size_t *)actions, (double *)payoffs, length, (hindsight_options *)options,
 		summaries, (uintptr_t *)answer));
 }
 
 hindsight_code hindsight_learn(const hindsight_game *game, const hindsight_options *options,
 	hindsight_summary *summary, hindsight_answer **answer) {
-	GO(goLearn((uintptr_t)game, (hindsight_options *)options, summary, (uintptr_t *)answer));
+	GO(hindsightLearn((uintptr_t)game, (hindsight_options *)options, summary, (uintptr_t *)answer));
 }
 
 hindsight_code hindsight_read(const hindsight_answer *answer, hindsight_part part, double *values, size_t length) {
-	GO(goRead((uintptr_t)answer, part, values, length));
+	GO(hindsightRead((uintptr_t)answer, part, values, length));
 }
 
 hindsight_code hindsight_sample(const hindsight_answer *answer, uint64_t seed, size_t *profiles, size_t length) {
-	GO(goSample((uintptr_t)answer, seed, profiles, length));
+	GO(hindsightSample((uintptr_t)answer, seed, profiles, length));
 }
 
 hindsight_code hindsight_answer_new(size_t players, const size_t *actions, const double *joint, size_t profiles,
 	hindsight_answer **answer) {
-	GO(goAnswerNew(players, (size_t *)actions, (double *)joint, profiles, (uintptr_t *)answer));
+	GO(hindsightAnswerNew(players, (size_t *)actions, (double *)joint, profiles, (uintptr_t *)answer));
 }
 
 hindsight_code hindsight_verify(const hindsight_game *game, const hindsight_answer *answer,
 	const hindsight_options *options, hindsight_gaps *gaps, hindsight_deviation *deviations, size_t players) {
-	GO(goVerify((uintptr_t)game, (uintptr_t)answer, (hindsight_options *)options, gaps, deviations, players));
+	GO(hindsightVerify((uintptr_t)game, (uintptr_t)answer, (hindsight_options *)options, gaps, deviations, players));
 }
 
 hindsight_code hindsight_oracle_new(const hindsight_game *game, const hindsight_options *options,
 	hindsight_oracle **oracle) {
-	GO(goOracleNew((uintptr_t)game, (hindsight_options *)options, (uintptr_t *)oracle));
+	GO(hindsightOracleNew((uintptr_t)game, (hindsight_options *)options, (uintptr_t *)oracle));
 }
 
 hindsight_code hindsight_rewards(hindsight_oracle *oracle, const double *strategies, double *rewards, size_t length) {
-	GO(goRewards((uintptr_t)oracle, (double *)strategies, rewards, length));
+	GO(hindsightRewards((uintptr_t)oracle, (double *)strategies, rewards, length));
 }
 
 hindsight_code hindsight_softmax(const double *logits, double *probabilities, size_t length) {
-	GO(goSoftmax((double *)logits, probabilities, length));
+	GO(hindsightSoftmax((double *)logits, probabilities, length));
 }
 
 hindsight_code hindsight_learner_new(size_t actions, double least, double greatest,
 	const hindsight_options *options, hindsight_learner **learner) {
-	GO(goLearnerNew(actions, least, greatest, (hindsight_options *)options, (uintptr_t *)learner));
+	GO(hindsightLearnerNew(actions, least, greatest, (hindsight_options *)options, (uintptr_t *)learner));
 }
 
 hindsight_code hindsight_learner_strategy(hindsight_learner *learner, double *strategy, size_t actions) {
-	GO(goLearnerStrategy((uintptr_t)learner, strategy, actions));
+	GO(hindsightLearnerStrategy((uintptr_t)learner, strategy, actions));
 }
 
 hindsight_code hindsight_learner_observe(hindsight_learner *learner, const double *rewards, size_t actions) {
-	GO(goLearnerObserve((uintptr_t)learner, (double *)rewards, actions));
+	GO(hindsightLearnerObserve((uintptr_t)learner, (double *)rewards, actions));
 }
 
 hindsight_code hindsight_learner_regret(hindsight_learner *learner, double *regret) {
-	GO(goLearnerRegret((uintptr_t)learner, regret));
+	GO(hindsightLearnerRegret((uintptr_t)learner, regret));
 }

@@ -51,13 +51,13 @@ func create(name string, out *C.uintptr_t, build func() (any, error)) code {
 	})
 }
 
-//export goGameNew
-func goGameNew(players C.size_t, actions *C.size_t, payoffs **C.double, profiles C.size_t, out *C.uintptr_t) code {
+//export hindsightGameNew
+func hindsightGameNew(players C.size_t, actions *C.size_t, payoffs **C.double, profiles C.size_t, out *C.uintptr_t) code {
 	return create("game", out, func() (any, error) { return newGame[float64](players, actions, payoffs, profiles) })
 }
 
-//export goGameNew32
-func goGameNew32(players C.size_t, actions *C.size_t, payoffs **C.float, profiles C.size_t, out *C.uintptr_t) code {
+//export hindsightGameNew32
+func hindsightGameNew32(players C.size_t, actions *C.size_t, payoffs **C.float, profiles C.size_t, out *C.uintptr_t) code {
 	return create("game", out, func() (any, error) { return newGame[float32](players, actions, payoffs, profiles) })
 }
 
@@ -80,8 +80,8 @@ func newGame[F kernel.Float, E any](players C.size_t, actions *C.size_t, payoffs
 	return &heldGame{Source: gamefile.Source{Game: dense}}, err
 }
 
-//export goGameOpen
-func goGameOpen(name, layout *C.char, costs C.int, out *C.uintptr_t) code {
+//export hindsightGameOpen
+func hindsightGameOpen(name, layout *C.char, costs C.int, out *C.uintptr_t) code {
 	return create("game", out, func() (any, error) {
 		if name == nil {
 			return nil, null("name")
@@ -94,8 +94,8 @@ func goGameOpen(name, layout *C.char, costs C.int, out *C.uintptr_t) code {
 	})
 }
 
-//export goGamePlayers
-func goGamePlayers(handle C.uintptr_t, players *C.size_t) code {
+//export hindsightGamePlayers
+func hindsightGamePlayers(handle C.uintptr_t, players *C.size_t) code {
 	return call(func() error {
 		g, err := find[heldGame]("game", handle)
 		if err != nil {
@@ -109,8 +109,8 @@ func goGamePlayers(handle C.uintptr_t, players *C.size_t) code {
 	})
 }
 
-//export goGameActions
-func goGameActions(handle C.uintptr_t, actions *C.size_t, players C.size_t) code {
+//export hindsightGameActions
+func hindsightGameActions(handle C.uintptr_t, actions *C.size_t, players C.size_t) code {
 	return call(func() error {
 		g, err := find[heldGame]("game", handle)
 		if err != nil {

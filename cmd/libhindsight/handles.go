@@ -42,8 +42,8 @@ func find[T any](kind string, handle C.uintptr_t) (*T, error) {
 	return nil, fault.Input("the handle is not of the kind %s", kind)
 }
 
-//export goFree
-func goFree(handle C.uintptr_t) code {
+//export hindsightFree
+func hindsightFree(handle C.uintptr_t) code {
 	return call(func() error {
 		value, found := handles.LoadAndDelete(uintptr(handle))
 		if !found && handle != 0 {

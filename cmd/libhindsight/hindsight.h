@@ -195,7 +195,7 @@ hindsight_code hindsight_softmax(const double *logits, double *probabilities, si
 
 /*
  * Makes one options->learner, to be stepped by hand, for rewards from least to greatest.
- * options->rounds is the horizon, if it is known.
+ * If both are 0, a rule that needs the range assumes 0 to 1. options->rounds is the horizon, if known.
  */
 hindsight_code hindsight_learner_new(size_t actions, double least, double greatest,
 	const hindsight_options *options, hindsight_learner **learner);

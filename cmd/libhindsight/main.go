@@ -42,5 +42,5 @@ func call(work func() error) code {
 
 var versionText = sync.OnceValue(func() *C.char { return C.CString(version.Number) })
 
-//export goVersion
-func goVersion() *C.char { return versionText() }
+//export hindsightVersion
+func hindsightVersion() *C.char { return versionText() }

@@ -30,8 +30,8 @@ type stack struct {
 	answer          *answer
 }
 
-//export goSolveMany
-func goSolveMany(count, players C.size_t, actions *C.size_t, payoffs *C.double, length C.size_t,
+//export hindsightSolveMany
+func hindsightSolveMany(count, players C.size_t, actions *C.size_t, payoffs *C.double, length C.size_t,
 	given *C.hindsight_options, summaries *C.hindsight_summary, out *C.uintptr_t,
 ) code {
 	return answering(out, func(a *answer) (err error) {

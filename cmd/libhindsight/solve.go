@@ -33,8 +33,8 @@ func answering(out *C.uintptr_t, work func(*answer) error) code {
 	})
 }
 
-//export goSolve
-func goSolve(handle C.uintptr_t, given *C.hindsight_options, summary *C.hindsight_summary, out *C.uintptr_t) code {
+//export hindsightSolve
+func hindsightSolve(handle C.uintptr_t, given *C.hindsight_options, summary *C.hindsight_summary, out *C.uintptr_t) code {
 	return answering(out, func(a *answer) error {
 		o := orDefault(given)
 		g, err := find[heldGame]("game", handle)
@@ -89,8 +89,8 @@ func flag(set bool) C.int {
 	return 0
 }
 
-//export goLearn
-func goLearn(handle C.uintptr_t, given *C.hindsight_options, summary *C.hindsight_summary, out *C.uintptr_t) code {
+//export hindsightLearn
+func hindsightLearn(handle C.uintptr_t, given *C.hindsight_options, summary *C.hindsight_summary, out *C.uintptr_t) code {
 	return answering(out, func(a *answer) error {
 		o := orDefault(given)
 		g, err := find[heldGame]("game", handle)

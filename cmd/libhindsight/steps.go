@@ -27,8 +27,8 @@ type oracle struct {
 	strategies, rewards game.Profile
 }
 
-//export goOracleNew
-func goOracleNew(handle C.uintptr_t, given *C.hindsight_options, out *C.uintptr_t) code {
+//export hindsightOracleNew
+func hindsightOracleNew(handle C.uintptr_t, given *C.hindsight_options, out *C.uintptr_t) code {
 	return create("oracle", out, func() (any, error) {
 		g, err := find[heldGame]("game", handle)
 		if err != nil {
@@ -52,8 +52,8 @@ func goOracleNew(handle C.uintptr_t, given *C.hindsight_options, out *C.uintptr_
 	})
 }
 
-//export goRewards
-func goRewards(handle C.uintptr_t, strategies, rewards *C.double, length C.size_t) code {
+//export hindsightRewards
+func hindsightRewards(handle C.uintptr_t, strategies, rewards *C.double, length C.size_t) code {
 	return call(func() error {
 		o, err := find[oracle]("oracle", handle)
 		if err != nil {
@@ -91,8 +91,8 @@ func (o *oracle) compute(dst, src []float64) error {
 	return nil
 }
 
-//export goSoftmax
-func goSoftmax(logits, probabilities *C.double, length C.size_t) code {
+//export hindsightSoftmax
+func hindsightSoftmax(logits, probabilities *C.double, length C.size_t) code {
 	return call(func() error {
 		if length == 0 {
 			return fault.Input("there are no logits")
@@ -121,8 +121,8 @@ type learner struct {
 	stream *dynamics.Stream
 }
 
-//export goLearnerNew
-func goLearnerNew(actions C.size_t, least, greatest C.double, given *C.hindsight_options, out *C.uintptr_t) code {
+//export hindsightLearnerNew
+func hindsightLearnerNew(actions C.size_t, least, greatest C.double, given *C.hindsight_options, out *C.uintptr_t) code {
 	return create("learner", out, func() (any, error) {
 		shape, _, err := readShape(1, &actions)
 		if err != nil {
@@ -158,8 +158,8 @@ func withLearner(handle C.uintptr_t, work func(*dynamics.Stream) error) code {
 	})
 }
 
-//export goLearnerStrategy
-func goLearnerStrategy(handle C.uintptr_t, strategy *C.double, actions C.size_t) code {
+//export hindsightLearnerStrategy
+func hindsightLearnerStrategy(handle C.uintptr_t, strategy *C.double, actions C.size_t) code {
 	return withLearner(handle, func(s *dynamics.Stream) error {
 		dst, err := borrowExactly[float64]("strategy", strategy, actions, len(s.Strategy()))
 		copy(dst, s.Strategy())
@@ -167,8 +167,8 @@ func goLearnerStrategy(handle C.uintptr_t, strategy *C.double, actions C.size_t)
 	})
 }
 
-//export goLearnerObserve
-func goLearnerObserve(handle C.uintptr_t, rewards *C.double, actions C.size_t) code {
+//export hindsightLearnerObserve
+func hindsightLearnerObserve(handle C.uintptr_t, rewards *C.double, actions C.size_t) code {
 	return withLearner(handle, func(s *dynamics.Stream) error {
 		src, err := borrowExactly[float64]("rewards", rewards, actions, len(s.Strategy()))
 		if err != nil {
@@ -178,8 +178,8 @@ func goLearnerObserve(handle C.uintptr_t, rewards *C.double, actions C.size_t) c
 	})
 }
 
-//export goLearnerRegret
-func goLearnerRegret(handle C.uintptr_t, regret *C.double) code {
+//export hindsightLearnerRegret
+func hindsightLearnerRegret(handle C.uintptr_t, regret *C.double) code {
 	return withLearner(handle, func(s *dynamics.Stream) error {
 		if regret == nil {
 			return null("regret")
