@@ -1,0 +1,98 @@
+"""Signals, threads, forks and memory."""
+
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import hindsight
+import numpy as np
+import pytest
+
+PAYOFFS = np.random.default_rng(0).random((4, 10, 10, 10, 10))
+HOPELESS = {"learner": "mwu", "eps": 1e-15, "rounds": 1e12}
+
+
+def test_a_time_limit_gives_the_answer_so_far_with_progress():
+    reports = []
+    solution = hindsight.solve(PAYOFFS, timeout=0.3, progress=reports.append, **HOPELESS)
+    assert (solution.met, solution.status) == (False, "time limit")
+    assert solution.gap == pytest.approx(hindsight.verify(PAYOFFS, solution.joint).cce_gap, abs=1e-12)
+    assert reports[-1].rounds > 0
+    assert reports[-1].relative_gap > 0
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda: hindsight.solve(PAYOFFS, timeout=20, **HOPELESS),
+        lambda: hindsight.solve([[[3, -1], [-2, 1]], [[-3, 1], [2, -1]]], timeout=20, **HOPELESS),
+        lambda: hindsight.learn(PAYOFFS, "omwu", 1e12, timeout=20),
+    ],
+)
+def test_ctrl_c(work):
+    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()  # needs the GIL to be released
+    began = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        work()
+    assert time.monotonic() - began < 10
+
+
+def test_an_exception_from_progress_cancels():
+    with pytest.raises(ZeroDivisionError):
+        hindsight.solve(PAYOFFS, progress=lambda _: 1 / 0, **HOPELESS)
+
+
+def test_threads_share_a_game():
+    game = hindsight.Game(PAYOFFS)
+
+    def work(action):
+        pure = np.eye(10)[[action] * 4]
+        right = all(game.rewards(pure)[0][3] == PAYOFFS[0, 3, action, action, action] for _ in range(200))
+        return right, hindsight.solve(game).gap
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(work, range(10))) == {(True, hindsight.solve(game).gap)}
+
+
+def run(script):
+    command = [sys.executable, "-c", textwrap.dedent(script)]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=120, check=True).stdout
+
+
+def test_forks():
+    output = run("""
+        import multiprocessing, hindsight
+
+        def welfare_in_child():
+            with multiprocessing.get_context("fork").Pool(1) as pool:
+                return pool.apply(hindsight.solve, ([[1, 2]],)).welfare
+
+        print(welfare_in_child(), welfare_in_child())
+        hindsight.solve([[1, 2]])
+        try:
+            welfare_in_child()
+        except hindsight.ForkError as error:
+            print(error)
+    """)
+    assert output.startswith("2.0 2.0\n")
+    assert "spawn" in output
+
+
+def test_nothing_leaks():
+    output = run("""
+        import resource, numpy, hindsight
+
+        payoffs = numpy.random.default_rng(0).random((2, 3, 3))
+        for _ in range(2):
+            for _ in range(30_000):
+                game = hindsight.Game(payoffs.copy())
+                game.rewards(hindsight.solve(game).marginals)
+            print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    """)
+    warm, later = map(int, output.split())
+    assert later < 1.15 * warm
