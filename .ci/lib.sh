@@ -28,3 +28,8 @@ need_python() {
 	fi
 	PATH=$prefix/bin:$PATH
 }
+
+# fenced LANGUAGE FILE prints a Markdown file's code blocks in that language.
+fenced() {
+	awk -v opening="\`\`\`$1" '$0 == "```" { inside = 0 } inside; $0 == opening { inside = 1 }' "$2"
+}
