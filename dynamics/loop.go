@@ -53,6 +53,9 @@ func NewLoop(config Config, runs ...Run) (*Loop, error) {
 		}
 	}
 	l.oracle = game.NewBatchOracle(layout, l.games, config.Engine)
+	for spare := len(runs); spare < layout.Lanes(); spare++ {
+		l.retire(spare)
+	}
 	l.learner = config.Rule.New(config.setup(layout, runs, l.round.Strategies))
 	return l, nil
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"math/bits"
+
+	"github.com/hindsight/hindsight/game"
 )
 
 // A witness is the action that had a run's greatest relative regret when it
@@ -30,6 +32,13 @@ func (p *play) stopThoseMet() {
 		}
 		w.limit, p.results[run].Met = -1, true
 		p.finish(run)
+		l.retire(run)
+	}
+}
+
+func (l *Loop) retire(lane int) {
+	if oracle, ok := l.oracle.(game.Retirer); ok {
+		oracle.Retire(lane)
 	}
 }
 
@@ -45,11 +54,12 @@ func (l *Loop) witness(run int, target float64) (w witness) {
 }
 
 // straggling says that so few runs are left that they are better played again
-// in a narrower batch. It is asked only in rounds that are powers of two, so
-// that the answer does not depend on the clock. A trace cannot be taken back.
+// in a narrower batch, if the oracle cannot leave the others out. It says so only
+// in rounds that the clock has no say in. A trace cannot be taken back.
 func (p *play) straggling(horizon int) bool {
 	rounds := p.loop.rounds
-	return p.Trace == nil && p.playing > 0 && rounds == reviewAt(rounds-1) && 2*rounds <= horizon && 3*p.playing <= len(p.results)
+	_, retires := p.loop.oracle.(game.Retirer)
+	return !retires && p.Trace == nil && p.playing > 0 && rounds == reviewAt(rounds-1) && 2*rounds <= horizon && 3*p.playing <= len(p.results)
 }
 
 // reviewAt is the first round after this one in which stragglers are looked for.

@@ -10,13 +10,22 @@ import (
 )
 
 func TestRunsStopInTheFirstRoundThatMeetsTheTarget(t *testing.T) {
-	const target, horizon = 3e-3, 1000
-	spec, err := game.ParseSpec("random:players=2,actions=3")
+	t.Run("stragglers replayed", func(t *testing.T) { testStopping(t, "random:players=2,actions=3", 40, 40, 1000) })
+	t.Run("lanes retired", func(t *testing.T) { testStopping(t, "random:players=3,actions=16", 10, 1, 400) })
+}
+
+func testStopping(t *testing.T, generator string, count, instances, horizon int) {
+	const target = 3e-3
+	spec, err := game.ParseSpec(generator)
 	if err != nil {
 		t.Fatal(err)
 	}
-	runs := make([]dynamics.Run, 40)
+	runs := make([]dynamics.Run, count)
 	for i := range runs {
+		runs[i] = dynamics.Run{Game: runs[0].Game, Start: game.RandomProfile(spec.Actions(), 1, uint64(i))}
+		if i >= instances {
+			continue
+		}
 		if runs[i].Game, err = spec.WithSeed(uint64(i)).Build(t.Context()); err != nil {
 			t.Fatal(err)
 		}
@@ -29,7 +38,7 @@ func TestRunsStopInTheFirstRoundThatMeetsTheTarget(t *testing.T) {
 		config, counted, batches := dynamics.Config{Rule: rule, Rounds: horizon}, rule, 0
 		counted.New = func(s learners.Setup) learners.Learner { batches++; return rule.New(s) }
 		results, err := dynamics.Play(t.Context(), dynamics.Config{Rule: counted, Rounds: horizon}, dynamics.Options{StopAt: target}, runs...)
-		if err != nil || batches < 2 {
+		if err != nil || (batches > 1) != (instances > 1) {
 			t.Fatalf("%s: %d batches, %v", name, batches, err)
 		}
 		for i, got := range results {

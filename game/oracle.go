@@ -16,6 +16,9 @@ type Oracle interface {
 	Rewards(v, x []float64)
 }
 
+// A Retirer is an [Oracle] that can save the work for a lane whose run is over.
+type Retirer = tensor.Retirer
+
 // An Engine says how to use the machine. The zero value is the right default.
 type Engine struct {
 	// Kernel is the kernel set; nil means the fastest.

@@ -84,7 +84,7 @@ func batching(payoffs float64) (lanes, stackBelow int) {
 		return 32, 16
 	case payoffs <= 1200:
 		return 16, 8
-	case payoffs <= 100_000:
+	case payoffs <= 1_000_000:
 		return 16, 0
 	}
 	return 32, 0

@@ -1,116 +1,114 @@
 package tensor
 
-import "github.com/hindsight/hindsight/kernel"
+import (
+	"slices"
 
-// A batch contracts one tensor for many runs. While supports are wide, the
-// first step is a matrix product, which reads each payoff once for all runs.
-// Once they have shrunk, each run does better on its own.
+	"github.com/hindsight/hindsight/kernel"
+)
+
+// A batch contracts one tensor for many runs. Those with wide supports share a
+// matrix product; a run whose support has shrunk does better on its own.
 type batch struct {
-	lanePlan
 	tensor  *Tensor
+	layout  *kernel.Layout
 	options Options
 	team    *team
 
-	products         []matMul
-	multiply, finish func(worker, task int)
+	// playing is the lanes that are not retired. The first together of them are in the product.
+	playing  []int
+	together int
+	product  *abreast
+	apart    *eachLane
 
-	apart    Contractor
-	useApart bool
-	rounds   int
-	counts   []int
-}
-
-type matMul struct {
-	dst, a, b kernel.Matrix[float64]
-	how       kernel.Product
+	untilReview   int
+	counts, costs []int // by player, and by lane
 }
 
 const (
-	// productRows is how many rows of a product a thread takes at a time. The bits do not depend on it.
-	productRows = 48
 	// The supports are looked at this often.
 	reviewRounds = 32
 	// A payoff read for one run costs this many in a product, and a run on its own has this overhead.
 	apartCost, apartOverhead = 3, 5000
+	// A product costs as if it had this many more lanes.
+	productOverhead = 2
 )
 
 func newBatch(t *Tensor, layout *kernel.Layout, options Options) *batch {
-	b := &batch{lanePlan: newLanePlan(layout), tensor: t, options: options}
-	if t.size() > tinySize {
-		b.counts = make([]int, len(t.shape))
-	} else {
-		options.Threads = 1
+	lanes := layout.Lanes()
+	b := &batch{
+		tensor: t, layout: layout, options: options, team: newTeam(layout.Set(), options.Threads),
+		playing: allLanes(lanes), counts: make([]int, len(t.shape)), costs: make([]int, lanes),
 	}
-	b.team = newTeam(layout.Set(), options.Threads)
-	var result []float64
-	for player := range t.shape {
-		kept, other := b.root.halves(player)
-		if player == kept.first || t.shared().kind != identical {
-			result = b.room(kept)
-			b.addProduct(result, t.Working(player), kept, other)
-		}
-		b.addSteps(player, kept, result)
-	}
-	b.multiply = func(_, task int) {
-		p := &b.products[task]
-		layout.Set().MatMul(p.dst, p.a, p.b, p.how)
-	}
-	b.finish = func(_, player int) { b.lanePlan.finish(player) }
+	b.apart = newEachLane(layout, options.Threads, func(single *kernel.Layout, _ int) Contractor {
+		return newSingle(t, single, Options{Threads: 1, Float32: options.Float32}, lanes)
+	})
 	return b
 }
 
-func (b *batch) addProduct(result, payoffs []float64, kept, other *group) {
-	lanes, rows := b.layout.Lanes(), kept.size
-	if workers := len(b.team.workers); workers > 1 {
-		rows = (kept.size/(4*workers)/productRows + 1) * productRows
-	}
-	for first := 0; first < kept.size; first += rows {
-		count := min(rows, kept.size-first)
-		p := matMul{dst: kernel.NewMatrix(result[first*lanes:], count, lanes), b: kernel.NewMatrix(other.weights, other.size, lanes)}
-		if kept.before(other) {
-			p.a = kernel.NewMatrix(payoffs[first*other.size:], count, other.size)
-		} else {
-			p.a = kernel.Matrix[float64]{Data: payoffs[first:], Rows: other.size, Cols: count, Stride: kept.size}
-			p.how = kernel.Transposed
-		}
-		b.products = append(b.products, p)
-	}
+// Retire takes effect at the next review.
+func (b *batch) Retire(lane int) {
+	b.costs[lane], b.untilReview = -1, min(b.untilReview, reviewRounds/8)
 }
 
 func (b *batch) Rewards(v, x []float64) {
-	if b.counts != nil && b.rounds%reviewRounds == 0 {
+	if b.untilReview == 0 {
 		b.review(x)
 	}
-	if b.rounds++; b.useApart {
-		b.apart.Rewards(v, x)
+	b.untilReview--
+	switch lanes := b.layout.Lanes(); b.together {
+	case lanes:
+		b.product.Rewards(v, x)
 		return
-	}
-	copy(b.x, x)
-	b.update()
-	lanes := b.layout.Lanes()
-	b.team.do(len(b.products), b.tensor.size()*lanes/apartCost, b.multiply)
-	b.team.do(len(b.steps), (b.root.left.size+b.root.right.size)*lanes, b.finish)
-	copy(v, b.v)
-}
-
-// review decides whether the runs are now cheaper apart.
-func (b *batch) review(x []float64) {
-	t, lanes := b.tensor, b.layout.Lanes()
-	threshold, cost := dropThreshold(t.shape, b.options.precision()), 0
-	for lane := range lanes {
-		for player := range t.shape {
-			b.counts[player] = 0
-			for strategy, at := b.layout.Segment(x, player), lane; at < len(strategy); at += lanes {
-				if strategy[at] > threshold {
-					b.counts[player]++
-				}
+	case 0:
+	default:
+		p, width := b.product, b.product.layout.Lanes()
+		for action := range len(x) / lanes {
+			for i, lane := range b.playing[:b.together] {
+				p.x[action*width+i] = x[action*lanes+lane]
 			}
 		}
-		cost += apartCost*coreSize(t.shape, b.counts) + apartOverhead
+		p.run()
+		for action := range len(x) / lanes {
+			for i, lane := range b.playing[:b.together] {
+				v[action*lanes+lane] = p.v[action*width+i]
+			}
+		}
 	}
-	if b.useApart = cost < lanes*t.size(); b.useApart && b.apart == nil {
-		b.apart = newEachLane(b.layout, lanes, b.options.Threads, func(single *kernel.Layout, _ int) Contractor {
-			return newSingle(t, single, Options{Threads: 1, Float32: b.options.Float32}, lanes)
-		})
+	b.apart.Rewards(v, x)
+}
+
+// review puts as many of the costliest runs in the product as makes the round cheapest.
+func (b *batch) review(x []float64) {
+	b.untilReview = reviewRounds
+	b.playing = slices.DeleteFunc(b.playing, func(lane int) bool { return b.costs[lane] < 0 })
+	for _, lane := range b.playing {
+		b.costs[lane] = b.costApart(x, lane)
 	}
+	slices.SortStableFunc(b.playing, func(i, j int) int { return b.costs[j] - b.costs[i] })
+	set, saved, best := b.layout.Set(), 0, 0
+	b.together = 0
+	for i, lane := range b.playing {
+		saved += b.costs[lane]
+		if gain := saved - (set.Pad(i+1)+productOverhead)*b.tensor.size(); gain > best && i > 0 {
+			b.together, best = i+1, gain
+		}
+	}
+	if b.together > 0 && (b.product == nil || b.product.layout.Lanes() != set.Pad(b.together)) {
+		b.product = newAbreast(b.tensor, set.NewLayout(b.tensor.shape, b.together), b.team)
+	}
+	b.apart.serve(b.playing[b.together:])
+}
+
+func (b *batch) costApart(x []float64, lane int) int {
+	t := b.tensor
+	threshold := dropThreshold(t.shape, b.options.precision())
+	for player := range t.shape {
+		b.counts[player] = 0
+		for strategy, at := b.layout.Segment(x, player), lane; at < len(strategy); at += b.layout.Lanes() {
+			if strategy[at] > threshold {
+				b.counts[player]++
+			}
+		}
+	}
+	return apartCost*coreSize(t.shape, b.counts) + apartOverhead
 }

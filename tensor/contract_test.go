@@ -153,10 +153,10 @@ func TestBatchesAndStacks(t *testing.T) {
 		}
 		for _, set := range kernel.Supported() {
 			batch, stack := newRig(set, lanes, tensor.Options{}, tensors[0]), newRig(set, lanes, tensor.Options{}, tensors...)
-			for _, chance := range []float64{1, 0.1, 1} {
+			for _, chances := range [][2]float64{{1, 1}, {0.1, 0.1}, {1, 0.1}} {
 				profiles := make([]profile, lanes)
 				for lane := range profiles {
-					profiles[lane] = strategies(random, shape, chance, 1e-30)
+					profiles[lane] = strategies(random, shape, chances[lane%3/2], 1e-30)
 				}
 				batch.play(longRun, profiles...)
 				stack.play(1, profiles...)

@@ -9,6 +9,12 @@ type Contractor interface {
 	Rewards(v, x []float64)
 }
 
+// A Retirer is a [Contractor] that gains by being told of a lane whose rewards
+// are no longer wanted. It may then leave that lane of v as it is.
+type Retirer interface {
+	Retire(lane int)
+}
+
 // Options say how a contraction may use the machine.
 type Options struct {
 	// Threads is the most threads to use; 0 means every core. Results do not depend on it.
@@ -33,6 +39,8 @@ func (t *Tensor) NewContractor(layout *kernel.Layout, options Options) Contracto
 	switch {
 	case len(t.shape) == 1:
 		return EachLane(layout, layout.Lanes(), func(*kernel.Layout, int) Contractor { return solitary{t} })
+	case layout.Lanes() > 1 && t.size() <= tinySize:
+		return newAbreast(t, layout, newTeam(layout.Set(), 1))
 	case layout.Lanes() > 1:
 		return newBatch(t, layout, options)
 	case t.size() <= tinySize:
@@ -51,7 +59,7 @@ func NewStack(layout *kernel.Layout, tensors []*Tensor, options Options) Contrac
 	if len(tensors) > 1 {
 		options.Threads = 1
 	}
-	return newEachLane(layout, len(tensors), threads, func(single *kernel.Layout, lane int) Contractor {
+	return eachLaneOn(threads, layout, len(tensors), func(single *kernel.Layout, lane int) Contractor {
 		return tensors[lane].NewContractor(single, options)
 	})
 }
