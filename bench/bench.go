@@ -49,6 +49,7 @@ func Suites() []Suite {
 		{Name: "sweep", Title: "Whole sweeps, from the spec to both tables on disk", cases: sweepCases, meanTarget: 2},
 		{Name: "sweep-threads", Title: "Whole sweeps on two threads", cases: sweepThreadCases},
 		{Name: "softmax", Title: "Softmax", cases: softmaxCases},
+		{Name: "online", Title: "mwu over a CSV file of losses, parsing included", cases: onlineCases},
 		{Name: "threads", Title: "One OMWU round on two threads", cases: threadCases},
 		{Name: "float32", Title: "One OMWU round in float32, against read bandwidth", cases: float32Cases},
 		{Name: "portable", Title: "One contraction in portable Go", cases: portableCases},

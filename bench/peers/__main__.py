@@ -20,6 +20,7 @@ import threadpoolctl
 # A job is a module with a docstring, configure(parser) and records(args).
 JOBS = [
     "lp",
+    "online",
     "rounds",
     "softmax",
 ]
