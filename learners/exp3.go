@@ -88,7 +88,16 @@ func (b *exp3) Observe(round *Round) []float64 {
 // probabilities are stride apart. It never picks one of probability 0.
 func Draw(uniform float64, strategy []float64, stride int) int {
 	left, action := uniform, 0
-	for at := 0; at < len(strategy); at += stride {
+	// Passing over eight at a time spares the wait for each subtraction.
+	for ; stride == 1 && action+8 < len(strategy); action += 8 {
+		p := strategy[action:][:8]
+		sum := (p[0] + p[1]) + (p[2] + p[3]) + ((p[4] + p[5]) + (p[6] + p[7]))
+		if sum > left {
+			break
+		}
+		left -= sum
+	}
+	for at := action; at < len(strategy); at += stride {
 		if left -= strategy[at]; left < 0 {
 			return action
 		}

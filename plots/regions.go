@@ -1,6 +1,10 @@
 package plots
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -77,4 +81,33 @@ func (e entry) drawShape(c draw.Canvas, points []vg.Point) {
 			c.DrawGlyphNoClip(e.glyph, point)
 		}
 	}
+}
+
+// Hull returns the corners of the smallest convex polygon around some points, which it sorts.
+func Hull(points [][2]float64) (corners [][2]float64) {
+	slices.SortFunc(points, func(a, b [2]float64) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
+	if points = slices.Compact(points); len(points) < 3 {
+		return points
+	}
+	lo, hi := math.Inf(1), math.Inf(-1)
+	for _, point := range points {
+		lo, hi = min(lo, point[1]), max(hi, point[1])
+	}
+	width, height := points[len(points)-1][0]-points[0][0], hi-lo
+	// Dividing by the extents keeps the products in range.
+	turnsLeft := func(a, b, c [2]float64) bool {
+		return (b[0]-a[0])/width*((c[1]-a[1])/height) > (b[1]-a[1])/height*((c[0]-a[0])/width)
+	}
+	for range 2 {
+		first := len(corners)
+		for _, point := range points {
+			for n := len(corners); n >= first+2 && !turnsLeft(corners[n-2], corners[n-1], point); n-- {
+				corners = corners[:n-1]
+			}
+			corners = append(corners, point)
+		}
+		corners = corners[:len(corners)-1]
+		slices.Reverse(points)
+	}
+	return corners
 }

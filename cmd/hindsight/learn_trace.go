@@ -106,11 +106,11 @@ func (t *tracer) add(m moment) error {
 	for _, n := range []int{m.run, s.Rounds, s.OracleCalls} {
 		t.row = strconv.AppendInt(append(t.row, ','), int64(n), 10)
 	}
-	t.appendFigures(m.elapsed.Seconds(), s.Gap, gapBound, regretBound)
-	t.appendFigures(s.Regret...)
+	t.row = appendCells(t.row, m.elapsed.Seconds(), s.Gap, gapBound, regretBound)
+	t.row = appendCells(t.row, s.Regret...)
 	if t.strategies {
 		for _, strategy := range s.Last {
-			t.appendFigures(strategy...)
+			t.row = appendCells(t.row, strategy...)
 		}
 	}
 	t.row = append(t.row, '\n')
@@ -120,13 +120,14 @@ func (t *tracer) add(m moment) error {
 	return nil
 }
 
-// appendFigures leaves empty the cell of a bound that is not proven.
-func (t *tracer) appendFigures(figures ...float64) {
+// appendCells leaves empty the cell of a bound that is not proven.
+func appendCells(row []byte, figures ...float64) []byte {
 	for _, x := range figures {
-		if t.row = append(t.row, ','); !math.IsInf(x, 0) {
-			t.row = text.AppendNumber(t.row, x)
+		if row = append(row, ','); !math.IsInf(x, 0) {
+			row = text.AppendNumber(row, x)
 		}
 	}
+	return row
 }
 
 func (t *tracer) close() error {
