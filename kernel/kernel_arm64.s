@@ -1219,95 +1219,85 @@ loop3:
 	WORD $0x4ead1daa // mov v10.16b, v13.16b
 	WORD $0x4ead1dab // mov v11.16b, v13.16b
 	WORD $0x4ead1dac // mov v12.16b, v13.16b
-	WORD $0x3dc0372d // ldr q13, [x25, #208]
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc0372e // ldr q14, [x25, #208]
 	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc03729 // ldr q9, [x25, #208]
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc0372a // ldr q10, [x25, #208]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc0372b // ldr q11, [x25, #208]
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	WORD $0x3dc03b2d // ldr q13, [x25, #224]
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc03b2c // ldr q12, [x25, #224]
 	WORD $0x4e61cdcc // fmla v12.2d, v14.2d, v1.2d
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc03b2e // ldr q14, [x25, #224]
 	WORD $0x4e62cd2e // fmla v14.2d, v9.2d, v2.2d
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc03b29 // ldr q9, [x25, #224]
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc03b2a // ldr q10, [x25, #224]
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	WORD $0x3dc03f2d // ldr q13, [x25, #240]
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc03f2b // ldr q11, [x25, #240]
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc03f2c // ldr q12, [x25, #240]
 	WORD $0x4e62cdcc // fmla v12.2d, v14.2d, v2.2d
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc03f2e // ldr q14, [x25, #240]
 	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc03f29 // ldr q9, [x25, #240]
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	WORD $0x3dc0432d // ldr q13, [x25, #256]
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc0432a // ldr q10, [x25, #256]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc0432b // ldr q11, [x25, #256]
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc0432c // ldr q12, [x25, #256]
 	WORD $0x4e63cdcc // fmla v12.2d, v14.2d, v3.2d
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc0432e // ldr q14, [x25, #256]
 	WORD $0x4e64cd2e // fmla v14.2d, v9.2d, v4.2d
-	WORD $0x3dc0472d // ldr q13, [x25, #272]
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc04729 // ldr q9, [x25, #272]
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc0472a // ldr q10, [x25, #272]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc0472b // ldr q11, [x25, #272]
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc0472c // ldr q12, [x25, #272]
 	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
-	WORD $0x3dc04b2d // ldr q13, [x25, #288]
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc04b2e // ldr q14, [x25, #288]
 	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc04b29 // ldr q9, [x25, #288]
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc04b2a // ldr q10, [x25, #288]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc04b2b // ldr q11, [x25, #288]
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	WORD $0x3dc04f2d // ldr q13, [x25, #304]
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc04f2c // ldr q12, [x25, #304]
 	WORD $0x4e61cdcc // fmla v12.2d, v14.2d, v1.2d
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc04f2e // ldr q14, [x25, #304]
 	WORD $0x4e62cd2e // fmla v14.2d, v9.2d, v2.2d
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc04f29 // ldr q9, [x25, #304]
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc04f2a // ldr q10, [x25, #304]
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	WORD $0x3dc0532d // ldr q13, [x25, #320]
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc0532b // ldr q11, [x25, #320]
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc0532c // ldr q12, [x25, #320]
 	WORD $0x4e62cdcc // fmla v12.2d, v14.2d, v2.2d
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc0532e // ldr q14, [x25, #320]
 	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc05329 // ldr q9, [x25, #320]
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	WORD $0x3dc0572d // ldr q13, [x25, #336]
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc0572a // ldr q10, [x25, #336]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc0572b // ldr q11, [x25, #336]
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc0572c // ldr q12, [x25, #336]
 	WORD $0x4e63cdcc // fmla v12.2d, v14.2d, v3.2d
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc0572e // ldr q14, [x25, #336]
 	WORD $0x4e64cd2e // fmla v14.2d, v9.2d, v4.2d
-	WORD $0x3dc05b2d // ldr q13, [x25, #352]
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc05b29 // ldr q9, [x25, #352]
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc05b2a // ldr q10, [x25, #352]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc05b2b // ldr q11, [x25, #352]
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc05b2c // ldr q12, [x25, #352]
 	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
 	WORD $0x3dc05f2d // ldr q13, [x25, #368]
 	WORD $0x6e6de4a1 // fcmge v1.2d, v5.2d, v13.2d
@@ -1356,35 +1346,25 @@ loop5:
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
 	WORD $0x3dc03324 // ldr q4, [x25, #192]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc03724 // ldr q4, [x25, #208]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc03725 // ldr q5, [x25, #208]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc03b24 // ldr q4, [x25, #224]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc03b23 // ldr q3, [x25, #224]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc03f24 // ldr q4, [x25, #240]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc03f25 // ldr q5, [x25, #240]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc04324 // ldr q4, [x25, #256]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc04323 // ldr q3, [x25, #256]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc04724 // ldr q4, [x25, #272]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc04725 // ldr q5, [x25, #272]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc04b24 // ldr q4, [x25, #288]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc04b23 // ldr q3, [x25, #288]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc04f24 // ldr q4, [x25, #304]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc04f25 // ldr q5, [x25, #304]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc05324 // ldr q4, [x25, #320]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc05323 // ldr q3, [x25, #320]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc05724 // ldr q4, [x25, #336]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc05725 // ldr q5, [x25, #336]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc05b24 // ldr q4, [x25, #352]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc05b23 // ldr q3, [x25, #352]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
 	WORD $0x3dc05f24 // ldr q4, [x25, #368]
 	WORD $0x6e64e441 // fcmge v1.2d, v2.2d, v4.2d
@@ -1416,35 +1396,25 @@ done4:
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
 	WORD $0x3dc03324 // ldr q4, [x25, #192]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc03724 // ldr q4, [x25, #208]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc03725 // ldr q5, [x25, #208]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc03b24 // ldr q4, [x25, #224]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc03b23 // ldr q3, [x25, #224]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc03f24 // ldr q4, [x25, #240]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc03f25 // ldr q5, [x25, #240]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc04324 // ldr q4, [x25, #256]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc04323 // ldr q3, [x25, #256]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc04724 // ldr q4, [x25, #272]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc04725 // ldr q5, [x25, #272]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc04b24 // ldr q4, [x25, #288]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc04b23 // ldr q3, [x25, #288]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc04f24 // ldr q4, [x25, #304]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc04f25 // ldr q5, [x25, #304]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc05324 // ldr q4, [x25, #320]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc05323 // ldr q3, [x25, #320]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc05724 // ldr q4, [x25, #336]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc05725 // ldr q5, [x25, #336]
 	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x3dc05b24 // ldr q4, [x25, #352]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc05b23 // ldr q3, [x25, #352]
 	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
 	WORD $0x3dc05f24 // ldr q4, [x25, #368]
 	WORD $0x6e64e441 // fcmge v1.2d, v2.2d, v4.2d
@@ -1509,50 +1479,45 @@ loop3:
 	WORD $0x4ead1daa // mov v10.16b, v13.16b
 	WORD $0x4ead1dab // mov v11.16b, v13.16b
 	WORD $0x4ead1dac // mov v12.16b, v13.16b
-	WORD $0x3dc07b2d // ldr q13, [x25, #480]
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc07b2e // ldr q14, [x25, #480]
 	WORD $0x4e21cd2e // fmla v14.4s, v9.4s, v1.4s
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc07b29 // ldr q9, [x25, #480]
 	WORD $0x4e22cd49 // fmla v9.4s, v10.4s, v2.4s
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc07b2a // ldr q10, [x25, #480]
 	WORD $0x4e23cd6a // fmla v10.4s, v11.4s, v3.4s
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc07b2b // ldr q11, [x25, #480]
 	WORD $0x4e24cd8b // fmla v11.4s, v12.4s, v4.4s
-	WORD $0x3dc07f2d // ldr q13, [x25, #496]
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc07f2c // ldr q12, [x25, #496]
 	WORD $0x4e21cdcc // fmla v12.4s, v14.4s, v1.4s
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc07f2e // ldr q14, [x25, #496]
 	WORD $0x4e22cd2e // fmla v14.4s, v9.4s, v2.4s
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc07f29 // ldr q9, [x25, #496]
 	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc07f2a // ldr q10, [x25, #496]
 	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
-	WORD $0x3dc0832d // ldr q13, [x25, #512]
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc0832b // ldr q11, [x25, #512]
 	WORD $0x4e21cd8b // fmla v11.4s, v12.4s, v1.4s
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc0832c // ldr q12, [x25, #512]
 	WORD $0x4e22cdcc // fmla v12.4s, v14.4s, v2.4s
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc0832e // ldr q14, [x25, #512]
 	WORD $0x4e23cd2e // fmla v14.4s, v9.4s, v3.4s
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc08329 // ldr q9, [x25, #512]
 	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
-	WORD $0x3dc0872d // ldr q13, [x25, #528]
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc0872a // ldr q10, [x25, #528]
 	WORD $0x4e21cd6a // fmla v10.4s, v11.4s, v1.4s
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc0872b // ldr q11, [x25, #528]
 	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc0872c // ldr q12, [x25, #528]
 	WORD $0x4e23cdcc // fmla v12.4s, v14.4s, v3.4s
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x3dc0872e // ldr q14, [x25, #528]
 	WORD $0x4e24cd2e // fmla v14.4s, v9.4s, v4.4s
-	WORD $0x3dc08b2d // ldr q13, [x25, #544]
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x3dc08b29 // ldr q9, [x25, #544]
 	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x3dc08b2a // ldr q10, [x25, #544]
 	WORD $0x4e22cd6a // fmla v10.4s, v11.4s, v2.4s
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x3dc08b2b // ldr q11, [x25, #544]
 	WORD $0x4e23cd8b // fmla v11.4s, v12.4s, v3.4s
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x3dc08b2c // ldr q12, [x25, #544]
 	WORD $0x4e24cdcc // fmla v12.4s, v14.4s, v4.4s
 	WORD $0x3dc08f2d // ldr q13, [x25, #560]
 	WORD $0x6e2de4a1 // fcmge v1.4s, v5.4s, v13.4s
@@ -1601,20 +1566,15 @@ loop5:
 	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
 	WORD $0x3dc07724 // ldr q4, [x25, #464]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc07b24 // ldr q4, [x25, #480]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc07b25 // ldr q5, [x25, #480]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc07f24 // ldr q4, [x25, #496]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc07f23 // ldr q3, [x25, #496]
 	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08324 // ldr q4, [x25, #512]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc08325 // ldr q5, [x25, #512]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc08724 // ldr q4, [x25, #528]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc08723 // ldr q3, [x25, #528]
 	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08b24 // ldr q4, [x25, #544]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc08b25 // ldr q5, [x25, #544]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
 	WORD $0x3dc08f24 // ldr q4, [x25, #560]
 	WORD $0x6e24e441 // fcmge v1.4s, v2.4s, v4.4s
@@ -1648,20 +1608,15 @@ done4:
 	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
 	WORD $0x3dc07724 // ldr q4, [x25, #464]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc07b24 // ldr q4, [x25, #480]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc07b25 // ldr q5, [x25, #480]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc07f24 // ldr q4, [x25, #496]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc07f23 // ldr q3, [x25, #496]
 	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08324 // ldr q4, [x25, #512]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc08325 // ldr q5, [x25, #512]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc08724 // ldr q4, [x25, #528]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc08723 // ldr q3, [x25, #528]
 	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08b24 // ldr q4, [x25, #544]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc08b25 // ldr q5, [x25, #544]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
 	WORD $0x3dc08f24 // ldr q4, [x25, #560]
 	WORD $0x6e24e441 // fcmge v1.4s, v2.4s, v4.4s
@@ -1690,20 +1645,15 @@ longer7:
 	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
 	WORD $0x3dc07724 // ldr q4, [x25, #464]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc07b24 // ldr q4, [x25, #480]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc07b25 // ldr q5, [x25, #480]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc07f24 // ldr q4, [x25, #496]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc07f23 // ldr q3, [x25, #496]
 	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08324 // ldr q4, [x25, #512]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc08325 // ldr q5, [x25, #512]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc08724 // ldr q4, [x25, #528]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc08723 // ldr q3, [x25, #528]
 	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08b24 // ldr q4, [x25, #544]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc08b25 // ldr q5, [x25, #544]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
 	WORD $0x3dc08f24 // ldr q4, [x25, #560]
 	WORD $0x6e24e441 // fcmge v1.4s, v2.4s, v4.4s
@@ -1732,20 +1682,15 @@ longer8:
 	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
 	WORD $0x3dc07724 // ldr q4, [x25, #464]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc07b24 // ldr q4, [x25, #480]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc07b25 // ldr q5, [x25, #480]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc07f24 // ldr q4, [x25, #496]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc07f23 // ldr q3, [x25, #496]
 	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08324 // ldr q4, [x25, #512]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc08325 // ldr q5, [x25, #512]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc08724 // ldr q4, [x25, #528]
-	WORD $0x4ea41c83 // mov v3.16b, v4.16b
+	WORD $0x3dc08723 // ldr q3, [x25, #528]
 	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08b24 // ldr q4, [x25, #544]
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x3dc08b25 // ldr q5, [x25, #544]
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
 	WORD $0x3dc08f24 // ldr q4, [x25, #560]
 	WORD $0x6e24e441 // fcmge v1.4s, v2.4s, v4.4s
@@ -1865,95 +1810,85 @@ loop9:
 	WORD $0x4eae1dcb // mov v11.16b, v14.16b
 	WORD $0x4eae1dcc // mov v12.16b, v14.16b
 	WORD $0x4eae1dcd // mov v13.16b, v14.16b
-	WORD $0x3dc0372e // ldr q14, [x25, #208]
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc0372f // ldr q15, [x25, #208]
 	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc0372a // ldr q10, [x25, #208]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc0372b // ldr q11, [x25, #208]
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc0372c // ldr q12, [x25, #208]
 	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
-	WORD $0x3dc03b2e // ldr q14, [x25, #224]
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc03b2d // ldr q13, [x25, #224]
 	WORD $0x4e62cded // fmla v13.2d, v15.2d, v2.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc03b2f // ldr q15, [x25, #224]
 	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc03b2a // ldr q10, [x25, #224]
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc03b2b // ldr q11, [x25, #224]
 	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	WORD $0x3dc03f2e // ldr q14, [x25, #240]
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc03f2c // ldr q12, [x25, #240]
 	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc03f2d // ldr q13, [x25, #240]
 	WORD $0x4e63cded // fmla v13.2d, v15.2d, v3.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc03f2f // ldr q15, [x25, #240]
 	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc03f2a // ldr q10, [x25, #240]
 	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	WORD $0x3dc0432e // ldr q14, [x25, #256]
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc0432b // ldr q11, [x25, #256]
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc0432c // ldr q12, [x25, #256]
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc0432d // ldr q13, [x25, #256]
 	WORD $0x4e64cded // fmla v13.2d, v15.2d, v4.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc0432f // ldr q15, [x25, #256]
 	WORD $0x4e65cd4f // fmla v15.2d, v10.2d, v5.2d
-	WORD $0x3dc0472e // ldr q14, [x25, #272]
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc0472a // ldr q10, [x25, #272]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc0472b // ldr q11, [x25, #272]
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc0472c // ldr q12, [x25, #272]
 	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc0472d // ldr q13, [x25, #272]
 	WORD $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
-	WORD $0x3dc04b2e // ldr q14, [x25, #288]
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc04b2f // ldr q15, [x25, #288]
 	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc04b2a // ldr q10, [x25, #288]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc04b2b // ldr q11, [x25, #288]
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc04b2c // ldr q12, [x25, #288]
 	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
-	WORD $0x3dc04f2e // ldr q14, [x25, #304]
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc04f2d // ldr q13, [x25, #304]
 	WORD $0x4e62cded // fmla v13.2d, v15.2d, v2.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc04f2f // ldr q15, [x25, #304]
 	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc04f2a // ldr q10, [x25, #304]
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc04f2b // ldr q11, [x25, #304]
 	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	WORD $0x3dc0532e // ldr q14, [x25, #320]
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc0532c // ldr q12, [x25, #320]
 	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc0532d // ldr q13, [x25, #320]
 	WORD $0x4e63cded // fmla v13.2d, v15.2d, v3.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc0532f // ldr q15, [x25, #320]
 	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc0532a // ldr q10, [x25, #320]
 	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	WORD $0x3dc0572e // ldr q14, [x25, #336]
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc0572b // ldr q11, [x25, #336]
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc0572c // ldr q12, [x25, #336]
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc0572d // ldr q13, [x25, #336]
 	WORD $0x4e64cded // fmla v13.2d, v15.2d, v4.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc0572f // ldr q15, [x25, #336]
 	WORD $0x4e65cd4f // fmla v15.2d, v10.2d, v5.2d
-	WORD $0x3dc05b2e // ldr q14, [x25, #352]
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc05b2a // ldr q10, [x25, #352]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc05b2b // ldr q11, [x25, #352]
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc05b2c // ldr q12, [x25, #352]
 	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc05b2d // ldr q13, [x25, #352]
 	WORD $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
 	WORD $0x3dc0932e // ldr q14, [x25, #576]
 	WORD $0x6e6ee4c2 // fcmge v2.2d, v6.2d, v14.2d
@@ -2006,35 +1941,25 @@ loop11:
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
 	WORD $0x3dc03325 // ldr q5, [x25, #192]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc03725 // ldr q5, [x25, #208]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc03726 // ldr q6, [x25, #208]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc03b25 // ldr q5, [x25, #224]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc03b24 // ldr q4, [x25, #224]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc03f25 // ldr q5, [x25, #240]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc03f26 // ldr q6, [x25, #240]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc04325 // ldr q5, [x25, #256]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc04324 // ldr q4, [x25, #256]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc04725 // ldr q5, [x25, #272]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc04726 // ldr q6, [x25, #272]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc04b25 // ldr q5, [x25, #288]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc04b24 // ldr q4, [x25, #288]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc04f25 // ldr q5, [x25, #304]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc04f26 // ldr q6, [x25, #304]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc05325 // ldr q5, [x25, #320]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc05324 // ldr q4, [x25, #320]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc05725 // ldr q5, [x25, #336]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc05726 // ldr q6, [x25, #336]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc05b25 // ldr q5, [x25, #352]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc05b24 // ldr q4, [x25, #352]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
 	WORD $0x3dc09325 // ldr q5, [x25, #576]
 	WORD $0x6e65e462 // fcmge v2.2d, v3.2d, v5.2d
@@ -2067,35 +1992,25 @@ done10:
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
 	WORD $0x3dc03325 // ldr q5, [x25, #192]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc03725 // ldr q5, [x25, #208]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc03726 // ldr q6, [x25, #208]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc03b25 // ldr q5, [x25, #224]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc03b24 // ldr q4, [x25, #224]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc03f25 // ldr q5, [x25, #240]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc03f26 // ldr q6, [x25, #240]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc04325 // ldr q5, [x25, #256]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc04324 // ldr q4, [x25, #256]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc04725 // ldr q5, [x25, #272]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc04726 // ldr q6, [x25, #272]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc04b25 // ldr q5, [x25, #288]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc04b24 // ldr q4, [x25, #288]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc04f25 // ldr q5, [x25, #304]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc04f26 // ldr q6, [x25, #304]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc05325 // ldr q5, [x25, #320]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc05324 // ldr q4, [x25, #320]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc05725 // ldr q5, [x25, #336]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc05726 // ldr q6, [x25, #336]
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x3dc05b25 // ldr q5, [x25, #352]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc05b24 // ldr q4, [x25, #352]
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
 	WORD $0x3dc09325 // ldr q5, [x25, #576]
 	WORD $0x6e65e462 // fcmge v2.2d, v3.2d, v5.2d
@@ -2297,50 +2212,45 @@ loop11:
 	WORD $0x4eae1dcb // mov v11.16b, v14.16b
 	WORD $0x4eae1dcc // mov v12.16b, v14.16b
 	WORD $0x4eae1dcd // mov v13.16b, v14.16b
-	WORD $0x3dc07b2e // ldr q14, [x25, #480]
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc07b2f // ldr q15, [x25, #480]
 	WORD $0x4e22cd4f // fmla v15.4s, v10.4s, v2.4s
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc07b2a // ldr q10, [x25, #480]
 	WORD $0x4e23cd6a // fmla v10.4s, v11.4s, v3.4s
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc07b2b // ldr q11, [x25, #480]
 	WORD $0x4e24cd8b // fmla v11.4s, v12.4s, v4.4s
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc07b2c // ldr q12, [x25, #480]
 	WORD $0x4e25cdac // fmla v12.4s, v13.4s, v5.4s
-	WORD $0x3dc07f2e // ldr q14, [x25, #496]
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc07f2d // ldr q13, [x25, #496]
 	WORD $0x4e22cded // fmla v13.4s, v15.4s, v2.4s
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc07f2f // ldr q15, [x25, #496]
 	WORD $0x4e23cd4f // fmla v15.4s, v10.4s, v3.4s
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc07f2a // ldr q10, [x25, #496]
 	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc07f2b // ldr q11, [x25, #496]
 	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
-	WORD $0x3dc0832e // ldr q14, [x25, #512]
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc0832c // ldr q12, [x25, #512]
 	WORD $0x4e22cdac // fmla v12.4s, v13.4s, v2.4s
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc0832d // ldr q13, [x25, #512]
 	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc0832f // ldr q15, [x25, #512]
 	WORD $0x4e24cd4f // fmla v15.4s, v10.4s, v4.4s
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc0832a // ldr q10, [x25, #512]
 	WORD $0x4e25cd6a // fmla v10.4s, v11.4s, v5.4s
-	WORD $0x3dc0872e // ldr q14, [x25, #528]
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc0872b // ldr q11, [x25, #528]
 	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc0872c // ldr q12, [x25, #528]
 	WORD $0x4e23cdac // fmla v12.4s, v13.4s, v3.4s
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc0872d // ldr q13, [x25, #528]
 	WORD $0x4e24cded // fmla v13.4s, v15.4s, v4.4s
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x3dc0872f // ldr q15, [x25, #528]
 	WORD $0x4e25cd4f // fmla v15.4s, v10.4s, v5.4s
-	WORD $0x3dc08b2e // ldr q14, [x25, #544]
-	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x3dc08b2a // ldr q10, [x25, #544]
 	WORD $0x4e22cd6a // fmla v10.4s, v11.4s, v2.4s
-	WORD $0x4eae1dcb // mov v11.16b, v14.16b
+	WORD $0x3dc08b2b // ldr q11, [x25, #544]
 	WORD $0x4e23cd8b // fmla v11.4s, v12.4s, v3.4s
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x3dc08b2c // ldr q12, [x25, #544]
 	WORD $0x4e24cdac // fmla v12.4s, v13.4s, v4.4s
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x3dc08b2d // ldr q13, [x25, #544]
 	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
 	WORD $0x3dc0972e // ldr q14, [x25, #592]
 	WORD $0x6e2ee4c2 // fcmge v2.4s, v6.4s, v14.4s
@@ -2393,20 +2303,15 @@ loop13:
 	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
 	WORD $0x3dc07725 // ldr q5, [x25, #464]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc07b25 // ldr q5, [x25, #480]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc07b26 // ldr q6, [x25, #480]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc07f25 // ldr q5, [x25, #496]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc07f24 // ldr q4, [x25, #496]
 	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08325 // ldr q5, [x25, #512]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc08326 // ldr q6, [x25, #512]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc08725 // ldr q5, [x25, #528]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc08724 // ldr q4, [x25, #528]
 	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08b25 // ldr q5, [x25, #544]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc08b26 // ldr q6, [x25, #544]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
 	WORD $0x3dc09725 // ldr q5, [x25, #592]
 	WORD $0x6e25e462 // fcmge v2.4s, v3.4s, v5.4s
@@ -2441,20 +2346,15 @@ done12:
 	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
 	WORD $0x3dc07725 // ldr q5, [x25, #464]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc07b25 // ldr q5, [x25, #480]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc07b26 // ldr q6, [x25, #480]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc07f25 // ldr q5, [x25, #496]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc07f24 // ldr q4, [x25, #496]
 	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08325 // ldr q5, [x25, #512]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc08326 // ldr q6, [x25, #512]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc08725 // ldr q5, [x25, #528]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc08724 // ldr q4, [x25, #528]
 	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08b25 // ldr q5, [x25, #544]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc08b26 // ldr q6, [x25, #544]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
 	WORD $0x3dc09725 // ldr q5, [x25, #592]
 	WORD $0x6e25e462 // fcmge v2.4s, v3.4s, v5.4s
@@ -2488,20 +2388,15 @@ longer15:
 	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
 	WORD $0x3dc07725 // ldr q5, [x25, #464]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc07b25 // ldr q5, [x25, #480]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc07b26 // ldr q6, [x25, #480]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc07f25 // ldr q5, [x25, #496]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc07f24 // ldr q4, [x25, #496]
 	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08325 // ldr q5, [x25, #512]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc08326 // ldr q6, [x25, #512]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc08725 // ldr q5, [x25, #528]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc08724 // ldr q4, [x25, #528]
 	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08b25 // ldr q5, [x25, #544]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc08b26 // ldr q6, [x25, #544]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
 	WORD $0x3dc09725 // ldr q5, [x25, #592]
 	WORD $0x6e25e462 // fcmge v2.4s, v3.4s, v5.4s
@@ -2535,20 +2430,15 @@ longer16:
 	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
 	WORD $0x3dc07725 // ldr q5, [x25, #464]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc07b25 // ldr q5, [x25, #480]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc07b26 // ldr q6, [x25, #480]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc07f25 // ldr q5, [x25, #496]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc07f24 // ldr q4, [x25, #496]
 	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08325 // ldr q5, [x25, #512]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc08326 // ldr q6, [x25, #512]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc08725 // ldr q5, [x25, #528]
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x3dc08724 // ldr q4, [x25, #528]
 	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08b25 // ldr q5, [x25, #544]
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x3dc08b26 // ldr q6, [x25, #544]
 	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
 	WORD $0x3dc09725 // ldr q5, [x25, #592]
 	WORD $0x6e25e462 // fcmge v2.4s, v3.4s, v5.4s
@@ -2752,95 +2642,85 @@ loop8:
 	WORD $0x4eac1d89 // mov v9.16b, v12.16b
 	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	WORD $0x4eac1d8b // mov v11.16b, v12.16b
-	WORD $0x3dc0372c // ldr q12, [x25, #208]
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc0372d // ldr q13, [x25, #208]
 	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc03728 // ldr q8, [x25, #208]
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc03729 // ldr q9, [x25, #208]
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0372a // ldr q10, [x25, #208]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x3dc03b2c // ldr q12, [x25, #224]
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc03b2b // ldr q11, [x25, #224]
 	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc03b2d // ldr q13, [x25, #224]
 	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc03b28 // ldr q8, [x25, #224]
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc03b29 // ldr q9, [x25, #224]
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	WORD $0x3dc03f2c // ldr q12, [x25, #240]
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc03f2a // ldr q10, [x25, #240]
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc03f2b // ldr q11, [x25, #240]
 	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc03f2d // ldr q13, [x25, #240]
 	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc03f28 // ldr q8, [x25, #240]
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x3dc0432c // ldr q12, [x25, #256]
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc04329 // ldr q9, [x25, #256]
 	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0432a // ldr q10, [x25, #256]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc0432b // ldr q11, [x25, #256]
 	WORD $0x4e62cdab // fmla v11.2d, v13.2d, v2.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc0432d // ldr q13, [x25, #256]
 	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x3dc0472c // ldr q12, [x25, #272]
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc04728 // ldr q8, [x25, #272]
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc04729 // ldr q9, [x25, #272]
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0472a // ldr q10, [x25, #272]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc0472b // ldr q11, [x25, #272]
 	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
-	WORD $0x3dc04b2c // ldr q12, [x25, #288]
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc04b2d // ldr q13, [x25, #288]
 	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc04b28 // ldr q8, [x25, #288]
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc04b29 // ldr q9, [x25, #288]
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc04b2a // ldr q10, [x25, #288]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x3dc04f2c // ldr q12, [x25, #304]
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc04f2b // ldr q11, [x25, #304]
 	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc04f2d // ldr q13, [x25, #304]
 	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc04f28 // ldr q8, [x25, #304]
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc04f29 // ldr q9, [x25, #304]
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	WORD $0x3dc0532c // ldr q12, [x25, #320]
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0532a // ldr q10, [x25, #320]
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc0532b // ldr q11, [x25, #320]
 	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc0532d // ldr q13, [x25, #320]
 	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc05328 // ldr q8, [x25, #320]
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x3dc0572c // ldr q12, [x25, #336]
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc05729 // ldr q9, [x25, #336]
 	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0572a // ldr q10, [x25, #336]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc0572b // ldr q11, [x25, #336]
 	WORD $0x4e62cdab // fmla v11.2d, v13.2d, v2.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc0572d // ldr q13, [x25, #336]
 	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x3dc05b2c // ldr q12, [x25, #352]
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc05b28 // ldr q8, [x25, #352]
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc05b29 // ldr q9, [x25, #352]
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc05b2a // ldr q10, [x25, #352]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc05b2b // ldr q11, [x25, #352]
 	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
 	WORD $0x3dc0932c // ldr q12, [x25, #576]
 	WORD $0x6e6ce480 // fcmge v0.2d, v4.2d, v12.2d
@@ -2887,35 +2767,25 @@ loop10:
 	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 	WORD $0x3dc03323 // ldr q3, [x25, #192]
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	WORD $0x3dc03723 // ldr q3, [x25, #208]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc03724 // ldr q4, [x25, #208]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc03b23 // ldr q3, [x25, #224]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc03b22 // ldr q2, [x25, #224]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc03f23 // ldr q3, [x25, #240]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc03f24 // ldr q4, [x25, #240]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc04323 // ldr q3, [x25, #256]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc04322 // ldr q2, [x25, #256]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc04723 // ldr q3, [x25, #272]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc04724 // ldr q4, [x25, #272]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc04b23 // ldr q3, [x25, #288]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc04b22 // ldr q2, [x25, #288]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc04f23 // ldr q3, [x25, #304]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc04f24 // ldr q4, [x25, #304]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc05323 // ldr q3, [x25, #320]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc05322 // ldr q2, [x25, #320]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc05723 // ldr q3, [x25, #336]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc05724 // ldr q4, [x25, #336]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc05b23 // ldr q3, [x25, #352]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc05b22 // ldr q2, [x25, #352]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
 	WORD $0x3dc09323 // ldr q3, [x25, #576]
 	WORD $0x6e63e420 // fcmge v0.2d, v1.2d, v3.2d
@@ -3284,95 +3154,85 @@ loop13:
 	WORD $0x4eac1d89 // mov v9.16b, v12.16b
 	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	WORD $0x4eac1d8b // mov v11.16b, v12.16b
-	WORD $0x3dc0372c // ldr q12, [x25, #208]
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc0372d // ldr q13, [x25, #208]
 	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc03728 // ldr q8, [x25, #208]
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc03729 // ldr q9, [x25, #208]
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0372a // ldr q10, [x25, #208]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x3dc03b2c // ldr q12, [x25, #224]
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc03b2b // ldr q11, [x25, #224]
 	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc03b2d // ldr q13, [x25, #224]
 	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc03b28 // ldr q8, [x25, #224]
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc03b29 // ldr q9, [x25, #224]
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	WORD $0x3dc03f2c // ldr q12, [x25, #240]
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc03f2a // ldr q10, [x25, #240]
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc03f2b // ldr q11, [x25, #240]
 	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc03f2d // ldr q13, [x25, #240]
 	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc03f28 // ldr q8, [x25, #240]
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x3dc0432c // ldr q12, [x25, #256]
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc04329 // ldr q9, [x25, #256]
 	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0432a // ldr q10, [x25, #256]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc0432b // ldr q11, [x25, #256]
 	WORD $0x4e62cdab // fmla v11.2d, v13.2d, v2.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc0432d // ldr q13, [x25, #256]
 	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x3dc0472c // ldr q12, [x25, #272]
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc04728 // ldr q8, [x25, #272]
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc04729 // ldr q9, [x25, #272]
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0472a // ldr q10, [x25, #272]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc0472b // ldr q11, [x25, #272]
 	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
-	WORD $0x3dc04b2c // ldr q12, [x25, #288]
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc04b2d // ldr q13, [x25, #288]
 	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc04b28 // ldr q8, [x25, #288]
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc04b29 // ldr q9, [x25, #288]
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc04b2a // ldr q10, [x25, #288]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x3dc04f2c // ldr q12, [x25, #304]
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc04f2b // ldr q11, [x25, #304]
 	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc04f2d // ldr q13, [x25, #304]
 	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc04f28 // ldr q8, [x25, #304]
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc04f29 // ldr q9, [x25, #304]
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	WORD $0x3dc0532c // ldr q12, [x25, #320]
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0532a // ldr q10, [x25, #320]
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc0532b // ldr q11, [x25, #320]
 	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc0532d // ldr q13, [x25, #320]
 	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc05328 // ldr q8, [x25, #320]
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x3dc0572c // ldr q12, [x25, #336]
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc05729 // ldr q9, [x25, #336]
 	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc0572a // ldr q10, [x25, #336]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc0572b // ldr q11, [x25, #336]
 	WORD $0x4e62cdab // fmla v11.2d, v13.2d, v2.2d
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x3dc0572d // ldr q13, [x25, #336]
 	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x3dc05b2c // ldr q12, [x25, #352]
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x3dc05b28 // ldr q8, [x25, #352]
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x3dc05b29 // ldr q9, [x25, #352]
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
+	WORD $0x3dc05b2a // ldr q10, [x25, #352]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x3dc05b2b // ldr q11, [x25, #352]
 	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
 	WORD $0x3dc0932c // ldr q12, [x25, #576]
 	WORD $0x6e6ce480 // fcmge v0.2d, v4.2d, v12.2d
@@ -3419,35 +3279,25 @@ loop15:
 	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 	WORD $0x3dc03323 // ldr q3, [x25, #192]
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	WORD $0x3dc03723 // ldr q3, [x25, #208]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc03724 // ldr q4, [x25, #208]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc03b23 // ldr q3, [x25, #224]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc03b22 // ldr q2, [x25, #224]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc03f23 // ldr q3, [x25, #240]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc03f24 // ldr q4, [x25, #240]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc04323 // ldr q3, [x25, #256]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc04322 // ldr q2, [x25, #256]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc04723 // ldr q3, [x25, #272]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc04724 // ldr q4, [x25, #272]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc04b23 // ldr q3, [x25, #288]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc04b22 // ldr q2, [x25, #288]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc04f23 // ldr q3, [x25, #304]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc04f24 // ldr q4, [x25, #304]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc05323 // ldr q3, [x25, #320]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc05322 // ldr q2, [x25, #320]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc05723 // ldr q3, [x25, #336]
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x3dc05724 // ldr q4, [x25, #336]
 	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x3dc05b23 // ldr q3, [x25, #352]
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
+	WORD $0x3dc05b22 // ldr q2, [x25, #352]
 	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
 	WORD $0x3dc09323 // ldr q3, [x25, #576]
 	WORD $0x6e63e420 // fcmge v0.2d, v1.2d, v3.2d
@@ -8661,23 +8511,23 @@ loop4:
 	MOVD R6, R9
 
 loop5:
-	WORD $0x4d40cd08 // ld1r {v8.2d}, [x8]
+	WORD $0xfd400108 // ldr d8, [x8, #0]
 	WORD $0x3dc00129 // ldr q9, [x9, #0]
-	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	WORD $0x4fc81120 // fmla v0.2d, v9.2d, v8.d[0]
 	WORD $0x3dc00529 // ldr q9, [x9, #16]
-	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	WORD $0x4fc81121 // fmla v1.2d, v9.2d, v8.d[0]
 	WORD $0x3dc00929 // ldr q9, [x9, #32]
-	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	WORD $0x4fc81122 // fmla v2.2d, v9.2d, v8.d[0]
 	WORD $0x3dc00d29 // ldr q9, [x9, #48]
-	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	WORD $0x4fc81123 // fmla v3.2d, v9.2d, v8.d[0]
 	WORD $0x3dc01129 // ldr q9, [x9, #64]
-	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	WORD $0x4fc81124 // fmla v4.2d, v9.2d, v8.d[0]
 	WORD $0x3dc01529 // ldr q9, [x9, #80]
-	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	WORD $0x4fc81125 // fmla v5.2d, v9.2d, v8.d[0]
 	WORD $0x3dc01929 // ldr q9, [x9, #96]
-	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	WORD $0x4fc81126 // fmla v6.2d, v9.2d, v8.d[0]
 	WORD $0x3dc01d29 // ldr q9, [x9, #112]
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	WORD $0x4fc81127 // fmla v7.2d, v9.2d, v8.d[0]
 	ADD R7, R9
 	ADD $8, R8
 	CMP R3, R8
@@ -8712,21 +8562,21 @@ loop7:
 	MOVD R6, R9
 
 loop8:
-	WORD $0x4d40cd07 // ld1r {v7.2d}, [x8]
+	WORD $0xfd400107 // ldr d7, [x8, #0]
 	WORD $0x3dc00128 // ldr q8, [x9, #0]
-	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
+	WORD $0x4fc71100 // fmla v0.2d, v8.2d, v7.d[0]
 	WORD $0x3dc00528 // ldr q8, [x9, #16]
-	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	WORD $0x4fc71101 // fmla v1.2d, v8.2d, v7.d[0]
 	WORD $0x3dc00928 // ldr q8, [x9, #32]
-	WORD $0x4e68cce2 // fmla v2.2d, v7.2d, v8.2d
+	WORD $0x4fc71102 // fmla v2.2d, v8.2d, v7.d[0]
 	WORD $0x3dc00d28 // ldr q8, [x9, #48]
-	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
+	WORD $0x4fc71103 // fmla v3.2d, v8.2d, v7.d[0]
 	WORD $0x3dc01128 // ldr q8, [x9, #64]
-	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	WORD $0x4fc71104 // fmla v4.2d, v8.2d, v7.d[0]
 	WORD $0x3dc01528 // ldr q8, [x9, #80]
-	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
+	WORD $0x4fc71105 // fmla v5.2d, v8.2d, v7.d[0]
 	WORD $0x3dc01928 // ldr q8, [x9, #96]
-	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	WORD $0x4fc71106 // fmla v6.2d, v8.2d, v7.d[0]
 	ADD R7, R9
 	ADD $8, R8
 	CMP R3, R8
@@ -8759,19 +8609,19 @@ loop10:
 	MOVD R6, R9
 
 loop11:
-	WORD $0x4d40cd06 // ld1r {v6.2d}, [x8]
+	WORD $0xfd400106 // ldr d6, [x8, #0]
 	WORD $0x3dc00127 // ldr q7, [x9, #0]
-	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	WORD $0x4fc610e0 // fmla v0.2d, v7.2d, v6.d[0]
 	WORD $0x3dc00527 // ldr q7, [x9, #16]
-	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	WORD $0x4fc610e1 // fmla v1.2d, v7.2d, v6.d[0]
 	WORD $0x3dc00927 // ldr q7, [x9, #32]
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x4fc610e2 // fmla v2.2d, v7.2d, v6.d[0]
 	WORD $0x3dc00d27 // ldr q7, [x9, #48]
-	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	WORD $0x4fc610e3 // fmla v3.2d, v7.2d, v6.d[0]
 	WORD $0x3dc01127 // ldr q7, [x9, #64]
-	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	WORD $0x4fc610e4 // fmla v4.2d, v7.2d, v6.d[0]
 	WORD $0x3dc01527 // ldr q7, [x9, #80]
-	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	WORD $0x4fc610e5 // fmla v5.2d, v7.2d, v6.d[0]
 	ADD R7, R9
 	ADD $8, R8
 	CMP R3, R8
@@ -8802,17 +8652,17 @@ loop13:
 	MOVD R6, R9
 
 loop14:
-	WORD $0x4d40cd05 // ld1r {v5.2d}, [x8]
+	WORD $0xfd400105 // ldr d5, [x8, #0]
 	WORD $0x3dc00126 // ldr q6, [x9, #0]
-	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	WORD $0x4fc510c0 // fmla v0.2d, v6.2d, v5.d[0]
 	WORD $0x3dc00526 // ldr q6, [x9, #16]
-	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	WORD $0x4fc510c1 // fmla v1.2d, v6.2d, v5.d[0]
 	WORD $0x3dc00926 // ldr q6, [x9, #32]
-	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	WORD $0x4fc510c2 // fmla v2.2d, v6.2d, v5.d[0]
 	WORD $0x3dc00d26 // ldr q6, [x9, #48]
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	WORD $0x4fc510c3 // fmla v3.2d, v6.2d, v5.d[0]
 	WORD $0x3dc01126 // ldr q6, [x9, #64]
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	WORD $0x4fc510c4 // fmla v4.2d, v6.2d, v5.d[0]
 	ADD R7, R9
 	ADD $8, R8
 	CMP R3, R8
@@ -8841,15 +8691,15 @@ loop16:
 	MOVD R6, R9
 
 loop17:
-	WORD $0x4d40cd04 // ld1r {v4.2d}, [x8]
+	WORD $0xfd400104 // ldr d4, [x8, #0]
 	WORD $0x3dc00125 // ldr q5, [x9, #0]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	WORD $0x4fc410a0 // fmla v0.2d, v5.2d, v4.d[0]
 	WORD $0x3dc00525 // ldr q5, [x9, #16]
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	WORD $0x4fc410a1 // fmla v1.2d, v5.2d, v4.d[0]
 	WORD $0x3dc00925 // ldr q5, [x9, #32]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	WORD $0x4fc410a2 // fmla v2.2d, v5.2d, v4.d[0]
 	WORD $0x3dc00d25 // ldr q5, [x9, #48]
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	WORD $0x4fc410a3 // fmla v3.2d, v5.2d, v4.d[0]
 	ADD R7, R9
 	ADD $8, R8
 	CMP R3, R8
@@ -8878,13 +8728,13 @@ loop19:
 	MOVD R6, R9
 
 loop20:
-	WORD $0x4d40cd03 // ld1r {v3.2d}, [x8]
+	WORD $0xfd400103 // ldr d3, [x8, #0]
 	WORD $0x3dc00124 // ldr q4, [x9, #0]
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	WORD $0x4fc31080 // fmla v0.2d, v4.2d, v3.d[0]
 	WORD $0x3dc00524 // ldr q4, [x9, #16]
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	WORD $0x4fc31081 // fmla v1.2d, v4.2d, v3.d[0]
 	WORD $0x3dc00924 // ldr q4, [x9, #32]
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	WORD $0x4fc31082 // fmla v2.2d, v4.2d, v3.d[0]
 	ADD R7, R9
 	ADD $8, R8
 	CMP R3, R8
@@ -8909,11 +8759,11 @@ loop22:
 	MOVD R6, R9
 
 loop23:
-	WORD $0x4d40cd02 // ld1r {v2.2d}, [x8]
+	WORD $0xfd400102 // ldr d2, [x8, #0]
 	WORD $0x3dc00123 // ldr q3, [x9, #0]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	WORD $0x4fc21060 // fmla v0.2d, v3.2d, v2.d[0]
 	WORD $0x3dc00523 // ldr q3, [x9, #16]
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	WORD $0x4fc21061 // fmla v1.2d, v3.2d, v2.d[0]
 	ADD R7, R9
 	ADD $8, R8
 	CMP R3, R8
@@ -8936,9 +8786,9 @@ loop25:
 	MOVD R6, R9
 
 loop26:
-	WORD $0x4d40cd01 // ld1r {v1.2d}, [x8]
+	WORD $0xfd400101 // ldr d1, [x8, #0]
 	WORD $0x3dc00122 // ldr q2, [x9, #0]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x4fc11040 // fmla v0.2d, v2.2d, v1.d[0]
 	ADD R7, R9
 	ADD $8, R8
 	CMP R3, R8
@@ -8958,9 +8808,9 @@ done24:
 	MOVD R6, R9
 
 loop28:
-	WORD $0x4d40cd01 // ld1r {v1.2d}, [x8]
+	WORD $0xfd400101 // ldr d1, [x8, #0]
 	WORD $0xfd400122 // ldr d2, [x9, #0]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x4fc11040 // fmla v0.2d, v2.2d, v1.d[0]
 	ADD R7, R9
 	ADD $8, R8
 	CMP R3, R8
@@ -9005,23 +8855,23 @@ loop3:
 	MOVD R4, R7
 
 loop4:
-	WORD $0x4d40ccc8 // ld1r {v8.2d}, [x6]
+	WORD $0xfd4000c8 // ldr d8, [x6, #0]
 	WORD $0x3dc000e9 // ldr q9, [x7, #0]
-	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	WORD $0x4fc81120 // fmla v0.2d, v9.2d, v8.d[0]
 	WORD $0x3dc004e9 // ldr q9, [x7, #16]
-	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	WORD $0x4fc81121 // fmla v1.2d, v9.2d, v8.d[0]
 	WORD $0x3dc008e9 // ldr q9, [x7, #32]
-	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	WORD $0x4fc81122 // fmla v2.2d, v9.2d, v8.d[0]
 	WORD $0x3dc00ce9 // ldr q9, [x7, #48]
-	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	WORD $0x4fc81123 // fmla v3.2d, v9.2d, v8.d[0]
 	WORD $0x3dc010e9 // ldr q9, [x7, #64]
-	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	WORD $0x4fc81124 // fmla v4.2d, v9.2d, v8.d[0]
 	WORD $0x3dc014e9 // ldr q9, [x7, #80]
-	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	WORD $0x4fc81125 // fmla v5.2d, v9.2d, v8.d[0]
 	WORD $0x3dc018e9 // ldr q9, [x7, #96]
-	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	WORD $0x4fc81126 // fmla v6.2d, v9.2d, v8.d[0]
 	WORD $0x3dc01ce9 // ldr q9, [x7, #112]
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	WORD $0x4fc81127 // fmla v7.2d, v9.2d, v8.d[0]
 	ADD R5, R7
 	ADD $8, R6
 	CMP R3, R6
@@ -9056,21 +8906,21 @@ loop6:
 	MOVD R4, R7
 
 loop7:
-	WORD $0x4d40ccc7 // ld1r {v7.2d}, [x6]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
 	WORD $0x3dc000e8 // ldr q8, [x7, #0]
-	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
+	WORD $0x4fc71100 // fmla v0.2d, v8.2d, v7.d[0]
 	WORD $0x3dc004e8 // ldr q8, [x7, #16]
-	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	WORD $0x4fc71101 // fmla v1.2d, v8.2d, v7.d[0]
 	WORD $0x3dc008e8 // ldr q8, [x7, #32]
-	WORD $0x4e68cce2 // fmla v2.2d, v7.2d, v8.2d
+	WORD $0x4fc71102 // fmla v2.2d, v8.2d, v7.d[0]
 	WORD $0x3dc00ce8 // ldr q8, [x7, #48]
-	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
+	WORD $0x4fc71103 // fmla v3.2d, v8.2d, v7.d[0]
 	WORD $0x3dc010e8 // ldr q8, [x7, #64]
-	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	WORD $0x4fc71104 // fmla v4.2d, v8.2d, v7.d[0]
 	WORD $0x3dc014e8 // ldr q8, [x7, #80]
-	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
+	WORD $0x4fc71105 // fmla v5.2d, v8.2d, v7.d[0]
 	WORD $0x3dc018e8 // ldr q8, [x7, #96]
-	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	WORD $0x4fc71106 // fmla v6.2d, v8.2d, v7.d[0]
 	ADD R5, R7
 	ADD $8, R6
 	CMP R3, R6
@@ -9103,19 +8953,19 @@ loop9:
 	MOVD R4, R7
 
 loop10:
-	WORD $0x4d40ccc6 // ld1r {v6.2d}, [x6]
+	WORD $0xfd4000c6 // ldr d6, [x6, #0]
 	WORD $0x3dc000e7 // ldr q7, [x7, #0]
-	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	WORD $0x4fc610e0 // fmla v0.2d, v7.2d, v6.d[0]
 	WORD $0x3dc004e7 // ldr q7, [x7, #16]
-	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	WORD $0x4fc610e1 // fmla v1.2d, v7.2d, v6.d[0]
 	WORD $0x3dc008e7 // ldr q7, [x7, #32]
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x4fc610e2 // fmla v2.2d, v7.2d, v6.d[0]
 	WORD $0x3dc00ce7 // ldr q7, [x7, #48]
-	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	WORD $0x4fc610e3 // fmla v3.2d, v7.2d, v6.d[0]
 	WORD $0x3dc010e7 // ldr q7, [x7, #64]
-	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	WORD $0x4fc610e4 // fmla v4.2d, v7.2d, v6.d[0]
 	WORD $0x3dc014e7 // ldr q7, [x7, #80]
-	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	WORD $0x4fc610e5 // fmla v5.2d, v7.2d, v6.d[0]
 	ADD R5, R7
 	ADD $8, R6
 	CMP R3, R6
@@ -9146,17 +8996,17 @@ loop12:
 	MOVD R4, R7
 
 loop13:
-	WORD $0x4d40ccc5 // ld1r {v5.2d}, [x6]
+	WORD $0xfd4000c5 // ldr d5, [x6, #0]
 	WORD $0x3dc000e6 // ldr q6, [x7, #0]
-	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	WORD $0x4fc510c0 // fmla v0.2d, v6.2d, v5.d[0]
 	WORD $0x3dc004e6 // ldr q6, [x7, #16]
-	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	WORD $0x4fc510c1 // fmla v1.2d, v6.2d, v5.d[0]
 	WORD $0x3dc008e6 // ldr q6, [x7, #32]
-	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	WORD $0x4fc510c2 // fmla v2.2d, v6.2d, v5.d[0]
 	WORD $0x3dc00ce6 // ldr q6, [x7, #48]
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	WORD $0x4fc510c3 // fmla v3.2d, v6.2d, v5.d[0]
 	WORD $0x3dc010e6 // ldr q6, [x7, #64]
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	WORD $0x4fc510c4 // fmla v4.2d, v6.2d, v5.d[0]
 	ADD R5, R7
 	ADD $8, R6
 	CMP R3, R6
@@ -9185,15 +9035,15 @@ loop15:
 	MOVD R4, R7
 
 loop16:
-	WORD $0x4d40ccc4 // ld1r {v4.2d}, [x6]
+	WORD $0xfd4000c4 // ldr d4, [x6, #0]
 	WORD $0x3dc000e5 // ldr q5, [x7, #0]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	WORD $0x4fc410a0 // fmla v0.2d, v5.2d, v4.d[0]
 	WORD $0x3dc004e5 // ldr q5, [x7, #16]
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	WORD $0x4fc410a1 // fmla v1.2d, v5.2d, v4.d[0]
 	WORD $0x3dc008e5 // ldr q5, [x7, #32]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	WORD $0x4fc410a2 // fmla v2.2d, v5.2d, v4.d[0]
 	WORD $0x3dc00ce5 // ldr q5, [x7, #48]
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	WORD $0x4fc410a3 // fmla v3.2d, v5.2d, v4.d[0]
 	ADD R5, R7
 	ADD $8, R6
 	CMP R3, R6
@@ -9222,13 +9072,13 @@ loop18:
 	MOVD R4, R7
 
 loop19:
-	WORD $0x4d40ccc3 // ld1r {v3.2d}, [x6]
+	WORD $0xfd4000c3 // ldr d3, [x6, #0]
 	WORD $0x3dc000e4 // ldr q4, [x7, #0]
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	WORD $0x4fc31080 // fmla v0.2d, v4.2d, v3.d[0]
 	WORD $0x3dc004e4 // ldr q4, [x7, #16]
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	WORD $0x4fc31081 // fmla v1.2d, v4.2d, v3.d[0]
 	WORD $0x3dc008e4 // ldr q4, [x7, #32]
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	WORD $0x4fc31082 // fmla v2.2d, v4.2d, v3.d[0]
 	ADD R5, R7
 	ADD $8, R6
 	CMP R3, R6
@@ -9253,11 +9103,11 @@ loop21:
 	MOVD R4, R7
 
 loop22:
-	WORD $0x4d40ccc2 // ld1r {v2.2d}, [x6]
+	WORD $0xfd4000c2 // ldr d2, [x6, #0]
 	WORD $0x3dc000e3 // ldr q3, [x7, #0]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	WORD $0x4fc21060 // fmla v0.2d, v3.2d, v2.d[0]
 	WORD $0x3dc004e3 // ldr q3, [x7, #16]
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	WORD $0x4fc21061 // fmla v1.2d, v3.2d, v2.d[0]
 	ADD R5, R7
 	ADD $8, R6
 	CMP R3, R6
@@ -9280,9 +9130,9 @@ loop24:
 	MOVD R4, R7
 
 loop25:
-	WORD $0x4d40ccc1 // ld1r {v1.2d}, [x6]
+	WORD $0xfd4000c1 // ldr d1, [x6, #0]
 	WORD $0x3dc000e2 // ldr q2, [x7, #0]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x4fc11040 // fmla v0.2d, v2.2d, v1.d[0]
 	ADD R5, R7
 	ADD $8, R6
 	CMP R3, R6
@@ -9302,9 +9152,9 @@ done23:
 	MOVD R4, R7
 
 loop27:
-	WORD $0x4d40ccc1 // ld1r {v1.2d}, [x6]
+	WORD $0xfd4000c1 // ldr d1, [x6, #0]
 	WORD $0xfd4000e2 // ldr d2, [x7, #0]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x4fc11040 // fmla v0.2d, v2.2d, v1.d[0]
 	ADD R5, R7
 	ADD $8, R6
 	CMP R3, R6
@@ -9650,19 +9500,19 @@ done6:
 // func matMulNEON(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride, aDepthStride, bStride, accumulate int)
 TEXT ·matMulNEON(SB), NOSPLIT, $0-136
 	MOVD $constants<>(SB), R25
-	MOVD a_base+24(FP), R0
-	MOVD aRowStride+104(FP), R1
-	LSL $3, R1
-	MOVD dst_base+0(FP), R2
-	MOVD rows+72(FP), R3
-	CMP $6, R3
+	MOVD dst_base+0(FP), R0
+	MOVD a_base+24(FP), R1
+	MOVD aRowStride+104(FP), R2
+	LSL $3, R2
+	MOVD rows+72(FP), R4
+	CMP $6, R4
 	BLT done2
 
 loop3:
-	MOVD R2, R4
-	MOVD b_base+48(FP), R5
-	MOVD cols+80(FP), R6
-	CMP $8, R6
+	MOVD cols+80(FP), R5
+	MOVD $6, R3
+	MUL R2, R3
+	CMP $8, R5
 	BLT done5
 
 loop6:
@@ -9690,70 +9540,100 @@ loop6:
 	WORD $0x4f00e415 // movi v21.16b, #0
 	WORD $0x4f00e416 // movi v22.16b, #0
 	WORD $0x4f00e417 // movi v23.16b, #0
-	MOVD R0, R7
-	MOVD R0, R8
-	ADD R1, R8
-	ADD R1, R8
-	ADD R1, R8
-	MOVD R5, R9
-	MOVD bStride+120(FP), R10
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD R1, R8
+	ADD R2, R8
+	ADD R2, R8
+	ADD R2, R8
+	MOVD bStride+120(FP), R9
+	LSL $3, R9
+	MOVD aDepthStride+112(FP), R10
 	LSL $3, R10
-	MOVD aDepthStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R12
+	MOVD depth+88(FP), R11
 
 loop7:
-	WORD $0x3dc00138 // ldr q24, [x9, #0]
-	WORD $0x3dc00539 // ldr q25, [x9, #16]
-	WORD $0x3dc0093a // ldr q26, [x9, #32]
-	WORD $0x3dc00d3b // ldr q27, [x9, #48]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40ccfc // ld1r {v28.2d}, [x7]
-	WORD $0x4e78cf80 // fmla v0.2d, v28.2d, v24.2d
-	WORD $0x4e79cf81 // fmla v1.2d, v28.2d, v25.2d
-	WORD $0x4e7acf82 // fmla v2.2d, v28.2d, v26.2d
-	WORD $0x4e7bcf83 // fmla v3.2d, v28.2d, v27.2d
-	ADD R1<<0, R7, R16
-	WORD $0x4d40ce1c // ld1r {v28.2d}, [x16]
-	WORD $0x4e78cf84 // fmla v4.2d, v28.2d, v24.2d
-	WORD $0x4e79cf85 // fmla v5.2d, v28.2d, v25.2d
-	WORD $0x4e7acf86 // fmla v6.2d, v28.2d, v26.2d
-	WORD $0x4e7bcf87 // fmla v7.2d, v28.2d, v27.2d
-	ADD R1<<1, R7, R16
-	WORD $0x4d40ce1c // ld1r {v28.2d}, [x16]
-	WORD $0x4e78cf88 // fmla v8.2d, v28.2d, v24.2d
-	WORD $0x4e79cf89 // fmla v9.2d, v28.2d, v25.2d
-	WORD $0x4e7acf8a // fmla v10.2d, v28.2d, v26.2d
-	WORD $0x4e7bcf8b // fmla v11.2d, v28.2d, v27.2d
-	WORD $0x4d40cd1c // ld1r {v28.2d}, [x8]
-	WORD $0x4e78cf8c // fmla v12.2d, v28.2d, v24.2d
-	WORD $0x4e79cf8d // fmla v13.2d, v28.2d, v25.2d
-	WORD $0x4e7acf8e // fmla v14.2d, v28.2d, v26.2d
-	WORD $0x4e7bcf8f // fmla v15.2d, v28.2d, v27.2d
-	ADD R1<<0, R8, R16
-	WORD $0x4d40ce1c // ld1r {v28.2d}, [x16]
-	WORD $0x4e78cf90 // fmla v16.2d, v28.2d, v24.2d
-	WORD $0x4e79cf91 // fmla v17.2d, v28.2d, v25.2d
-	WORD $0x4e7acf92 // fmla v18.2d, v28.2d, v26.2d
-	WORD $0x4e7bcf93 // fmla v19.2d, v28.2d, v27.2d
-	ADD R1<<1, R8, R16
-	WORD $0x4d40ce1c // ld1r {v28.2d}, [x16]
-	WORD $0x4e78cf94 // fmla v20.2d, v28.2d, v24.2d
-	WORD $0x4e79cf95 // fmla v21.2d, v28.2d, v25.2d
-	WORD $0x4e7acf96 // fmla v22.2d, v28.2d, v26.2d
-	WORD $0x4e7bcf97 // fmla v23.2d, v28.2d, v27.2d
-	ADD R10, R9
-	ADD R11, R7
-	ADD R11, R8
-	SUB $1, R12
-	CMP $0, R12
+	WORD $0x3dc000d8 // ldr q24, [x6, #0]
+	WORD $0x3dc004d9 // ldr q25, [x6, #16]
+	WORD $0x3dc008da // ldr q26, [x6, #32]
+	WORD $0x3dc00cdb // ldr q27, [x6, #48]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R10<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R9<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000fc // ldr d28, [x7, #0]
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	WORD $0xfd40011c // ldr d28, [x8, #0]
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R8, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R8, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R9, R6
+	ADD R10, R7
+	ADD R10, R8
+	SUB $1, R11
+	CMP $0, R11
 	BGT loop7
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite8
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite8
 	WORD $0x3dc000f8 // ldr q24, [x7, #0]
 	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
 	WORD $0x3dc004f8 // ldr q24, [x7, #16]
@@ -9808,9 +9688,14 @@ loop7:
 	WORD $0x3dc00cf8 // ldr q24, [x7, #48]
 	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite8:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	WORD $0x3d8008e2 // str q2, [x7, #32]
@@ -9841,14 +9726,13 @@ overwrite8:
 	WORD $0x3d8008f6 // str q22, [x7, #32]
 	WORD $0x3d800cf7 // str q23, [x7, #48]
 	ADD R8, R7
-	ADD $64, R4
-	ADD $64, R5
-	SUB $8, R6
-	CMP $8, R6
+	ADD R2, R3
+	SUB $8, R5
+	CMP $8, R5
 	BGE loop6
 
 done5:
-	CMP $4, R6
+	CMP $4, R5
 	BLT done9
 
 loop10:
@@ -9864,56 +9748,86 @@ loop10:
 	WORD $0x4f00e409 // movi v9.16b, #0
 	WORD $0x4f00e40a // movi v10.16b, #0
 	WORD $0x4f00e40b // movi v11.16b, #0
-	MOVD R0, R7
-	MOVD R0, R8
-	ADD R1, R8
-	ADD R1, R8
-	ADD R1, R8
-	MOVD R5, R9
-	MOVD bStride+120(FP), R10
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD R1, R8
+	ADD R2, R8
+	ADD R2, R8
+	ADD R2, R8
+	MOVD bStride+120(FP), R9
+	LSL $3, R9
+	MOVD aDepthStride+112(FP), R10
 	LSL $3, R10
-	MOVD aDepthStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R12
+	MOVD depth+88(FP), R11
 
 loop11:
-	WORD $0x3dc0012c // ldr q12, [x9, #0]
-	WORD $0x3dc0052d // ldr q13, [x9, #16]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40ccee // ld1r {v14.2d}, [x7]
-	WORD $0x4e6ccdc0 // fmla v0.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdc1 // fmla v1.2d, v14.2d, v13.2d
-	ADD R1<<0, R7, R16
-	WORD $0x4d40ce0e // ld1r {v14.2d}, [x16]
-	WORD $0x4e6ccdc2 // fmla v2.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdc3 // fmla v3.2d, v14.2d, v13.2d
-	ADD R1<<1, R7, R16
-	WORD $0x4d40ce0e // ld1r {v14.2d}, [x16]
-	WORD $0x4e6ccdc4 // fmla v4.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdc5 // fmla v5.2d, v14.2d, v13.2d
-	WORD $0x4d40cd0e // ld1r {v14.2d}, [x8]
-	WORD $0x4e6ccdc6 // fmla v6.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdc7 // fmla v7.2d, v14.2d, v13.2d
-	ADD R1<<0, R8, R16
-	WORD $0x4d40ce0e // ld1r {v14.2d}, [x16]
-	WORD $0x4e6ccdc8 // fmla v8.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdc9 // fmla v9.2d, v14.2d, v13.2d
-	ADD R1<<1, R8, R16
-	WORD $0x4d40ce0e // ld1r {v14.2d}, [x16]
-	WORD $0x4e6ccdca // fmla v10.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdcb // fmla v11.2d, v14.2d, v13.2d
-	ADD R10, R9
-	ADD R11, R7
-	ADD R11, R8
-	SUB $1, R12
-	CMP $0, R12
+	WORD $0x3dc000cc // ldr q12, [x6, #0]
+	WORD $0x3dc004cd // ldr q13, [x6, #16]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R10<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R9<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000ee // ldr d14, [x7, #0]
+	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
+	WORD $0xfd40010e // ldr d14, [x8, #0]
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R8, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R8, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
+	ADD R9, R6
+	ADD R10, R7
+	ADD R10, R8
+	SUB $1, R11
+	CMP $0, R11
 	BGT loop11
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite12
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite12
 	WORD $0x3dc000ec // ldr q12, [x7, #0]
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	WORD $0x3dc004ec // ldr q12, [x7, #16]
@@ -9944,9 +9858,14 @@ loop11:
 	WORD $0x3dc004ec // ldr q12, [x7, #16]
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite12:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	ADD R8, R7
@@ -9965,14 +9884,13 @@ overwrite12:
 	WORD $0x3d8000ea // str q10, [x7, #0]
 	WORD $0x3d8004eb // str q11, [x7, #16]
 	ADD R8, R7
-	ADD $32, R4
-	ADD $32, R5
-	SUB $4, R6
-	CMP $4, R6
+	ADD R2, R3
+	SUB $4, R5
+	CMP $4, R5
 	BGE loop10
 
 done9:
-	CMP $2, R6
+	CMP $2, R5
 	BLT done13
 
 loop14:
@@ -9982,49 +9900,79 @@ loop14:
 	WORD $0x4f00e403 // movi v3.16b, #0
 	WORD $0x4f00e404 // movi v4.16b, #0
 	WORD $0x4f00e405 // movi v5.16b, #0
-	MOVD R0, R7
-	MOVD R0, R8
-	ADD R1, R8
-	ADD R1, R8
-	ADD R1, R8
-	MOVD R5, R9
-	MOVD bStride+120(FP), R10
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD R1, R8
+	ADD R2, R8
+	ADD R2, R8
+	ADD R2, R8
+	MOVD bStride+120(FP), R9
+	LSL $3, R9
+	MOVD aDepthStride+112(FP), R10
 	LSL $3, R10
-	MOVD aDepthStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R12
+	MOVD depth+88(FP), R11
 
 loop15:
-	WORD $0x3dc00126 // ldr q6, [x9, #0]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce7 // ld1r {v7.2d}, [x7]
-	WORD $0x4e66cce0 // fmla v0.2d, v7.2d, v6.2d
-	ADD R1<<0, R7, R16
-	WORD $0x4d40ce07 // ld1r {v7.2d}, [x16]
-	WORD $0x4e66cce1 // fmla v1.2d, v7.2d, v6.2d
-	ADD R1<<1, R7, R16
-	WORD $0x4d40ce07 // ld1r {v7.2d}, [x16]
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	WORD $0x4d40cd07 // ld1r {v7.2d}, [x8]
-	WORD $0x4e66cce3 // fmla v3.2d, v7.2d, v6.2d
-	ADD R1<<0, R8, R16
-	WORD $0x4d40ce07 // ld1r {v7.2d}, [x16]
-	WORD $0x4e66cce4 // fmla v4.2d, v7.2d, v6.2d
-	ADD R1<<1, R8, R16
-	WORD $0x4d40ce07 // ld1r {v7.2d}, [x16]
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	ADD R10, R9
-	ADD R11, R7
-	ADD R11, R8
-	SUB $1, R12
-	CMP $0, R12
+	WORD $0x3dc000c6 // ldr q6, [x6, #0]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R10<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R9<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd400107 // ldr d7, [x8, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R8, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R8, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R9, R6
+	ADD R10, R7
+	ADD R10, R8
+	SUB $1, R11
+	CMP $0, R11
 	BGT loop15
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite16
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite16
 	WORD $0x3dc000e6 // ldr q6, [x7, #0]
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	ADD R8, R7
@@ -10043,9 +9991,14 @@ loop15:
 	WORD $0x3dc000e6 // ldr q6, [x7, #0]
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite16:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	ADD R8, R7
 	WORD $0x3d8000e1 // str q1, [x7, #0]
@@ -10058,14 +10011,13 @@ overwrite16:
 	ADD R8, R7
 	WORD $0x3d8000e5 // str q5, [x7, #0]
 	ADD R8, R7
-	ADD $16, R4
-	ADD $16, R5
-	SUB $2, R6
-	CMP $2, R6
+	ADD R2, R3
+	SUB $2, R5
+	CMP $2, R5
 	BGE loop14
 
 done13:
-	CMP $0, R6
+	CMP $0, R5
 	BEQ whole17
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
@@ -10073,49 +10025,79 @@ done13:
 	WORD $0x4f00e403 // movi v3.16b, #0
 	WORD $0x4f00e404 // movi v4.16b, #0
 	WORD $0x4f00e405 // movi v5.16b, #0
-	MOVD R0, R7
-	MOVD R0, R8
-	ADD R1, R8
-	ADD R1, R8
-	ADD R1, R8
-	MOVD R5, R9
-	MOVD bStride+120(FP), R10
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD R1, R8
+	ADD R2, R8
+	ADD R2, R8
+	ADD R2, R8
+	MOVD bStride+120(FP), R9
+	LSL $3, R9
+	MOVD aDepthStride+112(FP), R10
 	LSL $3, R10
-	MOVD aDepthStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R12
+	MOVD depth+88(FP), R11
 
 loop18:
-	WORD $0xfd400126 // ldr d6, [x9, #0]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce7 // ld1r {v7.2d}, [x7]
-	WORD $0x4e66cce0 // fmla v0.2d, v7.2d, v6.2d
-	ADD R1<<0, R7, R16
-	WORD $0x4d40ce07 // ld1r {v7.2d}, [x16]
-	WORD $0x4e66cce1 // fmla v1.2d, v7.2d, v6.2d
-	ADD R1<<1, R7, R16
-	WORD $0x4d40ce07 // ld1r {v7.2d}, [x16]
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	WORD $0x4d40cd07 // ld1r {v7.2d}, [x8]
-	WORD $0x4e66cce3 // fmla v3.2d, v7.2d, v6.2d
-	ADD R1<<0, R8, R16
-	WORD $0x4d40ce07 // ld1r {v7.2d}, [x16]
-	WORD $0x4e66cce4 // fmla v4.2d, v7.2d, v6.2d
-	ADD R1<<1, R8, R16
-	WORD $0x4d40ce07 // ld1r {v7.2d}, [x16]
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	ADD R10, R9
-	ADD R11, R7
-	ADD R11, R8
-	SUB $1, R12
-	CMP $0, R12
+	WORD $0xfd4000c6 // ldr d6, [x6, #0]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R10<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R9<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd400107 // ldr d7, [x8, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R8, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R8, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R9, R6
+	ADD R10, R7
+	ADD R10, R8
+	SUB $1, R11
+	CMP $0, R11
 	BGT loop18
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite19
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite19
 	WORD $0xfd4000e6 // ldr d6, [x7, #0]
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	ADD R8, R7
@@ -10134,9 +10116,14 @@ loop18:
 	WORD $0xfd4000e6 // ldr d6, [x7, #0]
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite19:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0xfd0000e0 // str d0, [x7, #0]
 	ADD R8, R7
 	WORD $0xfd0000e1 // str d1, [x7, #0]
@@ -10149,35 +10136,36 @@ overwrite19:
 	ADD R8, R7
 	WORD $0xfd0000e5 // str d5, [x7, #0]
 	ADD R8, R7
+	ADD R2, R3
 
 whole17:
-	MOVD dstStride+96(FP), R4
-	LSL $3, R4
-	ADD R4, R2
-	ADD R1, R0
-	ADD R4, R2
-	ADD R1, R0
-	ADD R4, R2
-	ADD R1, R0
-	ADD R4, R2
-	ADD R1, R0
-	ADD R4, R2
-	ADD R1, R0
-	ADD R4, R2
-	ADD R1, R0
-	SUB $6, R3
-	CMP $6, R3
+	MOVD dstStride+96(FP), R5
+	LSL $3, R5
+	ADD R5, R0
+	ADD R2, R1
+	ADD R5, R0
+	ADD R2, R1
+	ADD R5, R0
+	ADD R2, R1
+	ADD R5, R0
+	ADD R2, R1
+	ADD R5, R0
+	ADD R2, R1
+	ADD R5, R0
+	ADD R2, R1
+	SUB $6, R4
+	CMP $6, R4
 	BGE loop3
 
 done2:
-	CMP $4, R3
+	CMP $4, R4
 	BLT done20
 
 loop21:
-	MOVD R2, R4
-	MOVD b_base+48(FP), R5
-	MOVD cols+80(FP), R6
-	CMP $8, R6
+	MOVD cols+80(FP), R5
+	MOVD $6, R3
+	MUL R2, R3
+	CMP $8, R5
 	BLT done23
 
 loop24:
@@ -10197,58 +10185,84 @@ loop24:
 	WORD $0x4f00e40d // movi v13.16b, #0
 	WORD $0x4f00e40e // movi v14.16b, #0
 	WORD $0x4f00e40f // movi v15.16b, #0
-	MOVD R0, R7
-	MOVD R0, R8
-	ADD R1, R8
-	ADD R1, R8
-	ADD R1, R8
-	MOVD R5, R9
-	MOVD bStride+120(FP), R10
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD R1, R8
+	ADD R2, R8
+	ADD R2, R8
+	ADD R2, R8
+	MOVD bStride+120(FP), R9
+	LSL $3, R9
+	MOVD aDepthStride+112(FP), R10
 	LSL $3, R10
-	MOVD aDepthStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R12
+	MOVD depth+88(FP), R11
 
 loop25:
-	WORD $0x3dc00130 // ldr q16, [x9, #0]
-	WORD $0x3dc00531 // ldr q17, [x9, #16]
-	WORD $0x3dc00932 // ldr q18, [x9, #32]
-	WORD $0x3dc00d33 // ldr q19, [x9, #48]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40ccf4 // ld1r {v20.2d}, [x7]
-	WORD $0x4e70ce80 // fmla v0.2d, v20.2d, v16.2d
-	WORD $0x4e71ce81 // fmla v1.2d, v20.2d, v17.2d
-	WORD $0x4e72ce82 // fmla v2.2d, v20.2d, v18.2d
-	WORD $0x4e73ce83 // fmla v3.2d, v20.2d, v19.2d
-	ADD R1<<0, R7, R16
-	WORD $0x4d40ce14 // ld1r {v20.2d}, [x16]
-	WORD $0x4e70ce84 // fmla v4.2d, v20.2d, v16.2d
-	WORD $0x4e71ce85 // fmla v5.2d, v20.2d, v17.2d
-	WORD $0x4e72ce86 // fmla v6.2d, v20.2d, v18.2d
-	WORD $0x4e73ce87 // fmla v7.2d, v20.2d, v19.2d
-	ADD R1<<1, R7, R16
-	WORD $0x4d40ce14 // ld1r {v20.2d}, [x16]
-	WORD $0x4e70ce88 // fmla v8.2d, v20.2d, v16.2d
-	WORD $0x4e71ce89 // fmla v9.2d, v20.2d, v17.2d
-	WORD $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
-	WORD $0x4e73ce8b // fmla v11.2d, v20.2d, v19.2d
-	WORD $0x4d40cd14 // ld1r {v20.2d}, [x8]
-	WORD $0x4e70ce8c // fmla v12.2d, v20.2d, v16.2d
-	WORD $0x4e71ce8d // fmla v13.2d, v20.2d, v17.2d
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
-	ADD R10, R9
-	ADD R11, R7
-	ADD R11, R8
-	SUB $1, R12
-	CMP $0, R12
+	WORD $0x3dc000d0 // ldr q16, [x6, #0]
+	WORD $0x3dc004d1 // ldr q17, [x6, #16]
+	WORD $0x3dc008d2 // ldr q18, [x6, #32]
+	WORD $0x3dc00cd3 // ldr q19, [x6, #48]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R10<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R9<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000f4 // ldr d20, [x7, #0]
+	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400214 // ldr d20, [x16, #0]
+	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400214 // ldr d20, [x16, #0]
+	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
+	WORD $0xfd400114 // ldr d20, [x8, #0]
+	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
+	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
+	ADD R9, R6
+	ADD R10, R7
+	ADD R10, R8
+	SUB $1, R11
+	CMP $0, R11
 	BGT loop25
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite26
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite26
 	WORD $0x3dc000f0 // ldr q16, [x7, #0]
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	WORD $0x3dc004f0 // ldr q16, [x7, #16]
@@ -10285,9 +10299,14 @@ loop25:
 	WORD $0x3dc00cf0 // ldr q16, [x7, #48]
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite26:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	WORD $0x3d8008e2 // str q2, [x7, #32]
@@ -10308,14 +10327,13 @@ overwrite26:
 	WORD $0x3d8008ee // str q14, [x7, #32]
 	WORD $0x3d800cef // str q15, [x7, #48]
 	ADD R8, R7
-	ADD $64, R4
-	ADD $64, R5
-	SUB $8, R6
-	CMP $8, R6
+	ADD R2, R3
+	SUB $8, R5
+	CMP $8, R5
 	BGE loop24
 
 done23:
-	CMP $4, R6
+	CMP $4, R5
 	BLT done27
 
 loop28:
@@ -10327,48 +10345,74 @@ loop28:
 	WORD $0x4f00e405 // movi v5.16b, #0
 	WORD $0x4f00e406 // movi v6.16b, #0
 	WORD $0x4f00e407 // movi v7.16b, #0
-	MOVD R0, R7
-	MOVD R0, R8
-	ADD R1, R8
-	ADD R1, R8
-	ADD R1, R8
-	MOVD R5, R9
-	MOVD bStride+120(FP), R10
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD R1, R8
+	ADD R2, R8
+	ADD R2, R8
+	ADD R2, R8
+	MOVD bStride+120(FP), R9
+	LSL $3, R9
+	MOVD aDepthStride+112(FP), R10
 	LSL $3, R10
-	MOVD aDepthStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R12
+	MOVD depth+88(FP), R11
 
 loop29:
-	WORD $0x3dc00128 // ldr q8, [x9, #0]
-	WORD $0x3dc00529 // ldr q9, [x9, #16]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40ccea // ld1r {v10.2d}, [x7]
-	WORD $0x4e68cd40 // fmla v0.2d, v10.2d, v8.2d
-	WORD $0x4e69cd41 // fmla v1.2d, v10.2d, v9.2d
-	ADD R1<<0, R7, R16
-	WORD $0x4d40ce0a // ld1r {v10.2d}, [x16]
-	WORD $0x4e68cd42 // fmla v2.2d, v10.2d, v8.2d
-	WORD $0x4e69cd43 // fmla v3.2d, v10.2d, v9.2d
-	ADD R1<<1, R7, R16
-	WORD $0x4d40ce0a // ld1r {v10.2d}, [x16]
-	WORD $0x4e68cd44 // fmla v4.2d, v10.2d, v8.2d
-	WORD $0x4e69cd45 // fmla v5.2d, v10.2d, v9.2d
-	WORD $0x4d40cd0a // ld1r {v10.2d}, [x8]
-	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
-	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
-	ADD R10, R9
-	ADD R11, R7
-	ADD R11, R8
-	SUB $1, R12
-	CMP $0, R12
+	WORD $0x3dc000c8 // ldr q8, [x6, #0]
+	WORD $0x3dc004c9 // ldr q9, [x6, #16]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R10<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R9<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000ea // ldr d10, [x7, #0]
+	WORD $0x4fca1100 // fmla v0.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1121 // fmla v1.2d, v9.2d, v10.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
+	WORD $0xfd40010a // ldr d10, [x8, #0]
+	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
+	ADD R9, R6
+	ADD R10, R7
+	ADD R10, R8
+	SUB $1, R11
+	CMP $0, R11
 	BGT loop29
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite30
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite30
 	WORD $0x3dc000e8 // ldr q8, [x7, #0]
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x3dc004e8 // ldr q8, [x7, #16]
@@ -10389,9 +10433,14 @@ loop29:
 	WORD $0x3dc004e8 // ldr q8, [x7, #16]
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite30:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	ADD R8, R7
@@ -10404,14 +10453,13 @@ overwrite30:
 	WORD $0x3d8000e6 // str q6, [x7, #0]
 	WORD $0x3d8004e7 // str q7, [x7, #16]
 	ADD R8, R7
-	ADD $32, R4
-	ADD $32, R5
-	SUB $4, R6
-	CMP $4, R6
+	ADD R2, R3
+	SUB $4, R5
+	CMP $4, R5
 	BGE loop28
 
 done27:
-	CMP $2, R6
+	CMP $2, R5
 	BLT done31
 
 loop32:
@@ -10419,43 +10467,69 @@ loop32:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD R0, R7
-	MOVD R0, R8
-	ADD R1, R8
-	ADD R1, R8
-	ADD R1, R8
-	MOVD R5, R9
-	MOVD bStride+120(FP), R10
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD R1, R8
+	ADD R2, R8
+	ADD R2, R8
+	ADD R2, R8
+	MOVD bStride+120(FP), R9
+	LSL $3, R9
+	MOVD aDepthStride+112(FP), R10
 	LSL $3, R10
-	MOVD aDepthStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R12
+	MOVD depth+88(FP), R11
 
 loop33:
-	WORD $0x3dc00124 // ldr q4, [x9, #0]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce5 // ld1r {v5.2d}, [x7]
-	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
-	ADD R1<<0, R7, R16
-	WORD $0x4d40ce05 // ld1r {v5.2d}, [x16]
-	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
-	ADD R1<<1, R7, R16
-	WORD $0x4d40ce05 // ld1r {v5.2d}, [x16]
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	WORD $0x4d40cd05 // ld1r {v5.2d}, [x8]
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-	ADD R10, R9
-	ADD R11, R7
-	ADD R11, R8
-	SUB $1, R12
-	CMP $0, R12
+	WORD $0x3dc000c4 // ldr q4, [x6, #0]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R10<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R9<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000e5 // ldr d5, [x7, #0]
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	WORD $0xfd400105 // ldr d5, [x8, #0]
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD R9, R6
+	ADD R10, R7
+	ADD R10, R8
+	SUB $1, R11
+	CMP $0, R11
 	BGT loop33
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite34
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite34
 	WORD $0x3dc000e4 // ldr q4, [x7, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	ADD R8, R7
@@ -10468,9 +10542,14 @@ loop33:
 	WORD $0x3dc000e4 // ldr q4, [x7, #0]
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite34:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	ADD R8, R7
 	WORD $0x3d8000e1 // str q1, [x7, #0]
@@ -10479,56 +10558,81 @@ overwrite34:
 	ADD R8, R7
 	WORD $0x3d8000e3 // str q3, [x7, #0]
 	ADD R8, R7
-	ADD $16, R4
-	ADD $16, R5
-	SUB $2, R6
-	CMP $2, R6
+	ADD R2, R3
+	SUB $2, R5
+	CMP $2, R5
 	BGE loop32
 
 done31:
-	CMP $0, R6
+	CMP $0, R5
 	BEQ whole35
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD R0, R7
-	MOVD R0, R8
-	ADD R1, R8
-	ADD R1, R8
-	ADD R1, R8
-	MOVD R5, R9
-	MOVD bStride+120(FP), R10
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD R1, R8
+	ADD R2, R8
+	ADD R2, R8
+	ADD R2, R8
+	MOVD bStride+120(FP), R9
+	LSL $3, R9
+	MOVD aDepthStride+112(FP), R10
 	LSL $3, R10
-	MOVD aDepthStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R12
+	MOVD depth+88(FP), R11
 
 loop36:
-	WORD $0xfd400124 // ldr d4, [x9, #0]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce5 // ld1r {v5.2d}, [x7]
-	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
-	ADD R1<<0, R7, R16
-	WORD $0x4d40ce05 // ld1r {v5.2d}, [x16]
-	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
-	ADD R1<<1, R7, R16
-	WORD $0x4d40ce05 // ld1r {v5.2d}, [x16]
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	WORD $0x4d40cd05 // ld1r {v5.2d}, [x8]
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-	ADD R10, R9
-	ADD R11, R7
-	ADD R11, R8
-	SUB $1, R12
-	CMP $0, R12
+	WORD $0xfd4000c4 // ldr d4, [x6, #0]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R10<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R9<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000e5 // ldr d5, [x7, #0]
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	WORD $0xfd400105 // ldr d5, [x8, #0]
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD R9, R6
+	ADD R10, R7
+	ADD R10, R8
+	SUB $1, R11
+	CMP $0, R11
 	BGT loop36
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite37
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite37
 	WORD $0xfd4000e4 // ldr d4, [x7, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	ADD R8, R7
@@ -10541,9 +10645,14 @@ loop36:
 	WORD $0xfd4000e4 // ldr d4, [x7, #0]
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite37:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0xfd0000e0 // str d0, [x7, #0]
 	ADD R8, R7
 	WORD $0xfd0000e1 // str d1, [x7, #0]
@@ -10552,31 +10661,32 @@ overwrite37:
 	ADD R8, R7
 	WORD $0xfd0000e3 // str d3, [x7, #0]
 	ADD R8, R7
+	ADD R2, R3
 
 whole35:
-	MOVD dstStride+96(FP), R4
-	LSL $3, R4
-	ADD R4, R2
-	ADD R1, R0
-	ADD R4, R2
-	ADD R1, R0
-	ADD R4, R2
-	ADD R1, R0
-	ADD R4, R2
-	ADD R1, R0
-	SUB $4, R3
-	CMP $4, R3
+	MOVD dstStride+96(FP), R5
+	LSL $3, R5
+	ADD R5, R0
+	ADD R2, R1
+	ADD R5, R0
+	ADD R2, R1
+	ADD R5, R0
+	ADD R2, R1
+	ADD R5, R0
+	ADD R2, R1
+	SUB $4, R4
+	CMP $4, R4
 	BGE loop21
 
 done20:
-	CMP $1, R3
+	CMP $1, R4
 	BLT done38
 
 loop39:
-	MOVD R2, R4
-	MOVD b_base+48(FP), R5
-	MOVD cols+80(FP), R6
-	CMP $8, R6
+	MOVD cols+80(FP), R5
+	MOVD $6, R3
+	MUL R2, R3
+	CMP $8, R5
 	BLT done41
 
 loop42:
@@ -10584,36 +10694,56 @@ loop42:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD R0, R7
-	MOVD R5, R8
-	MOVD bStride+120(FP), R9
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
 	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
+	MOVD depth+88(FP), R10
 
 loop43:
-	WORD $0x3dc00104 // ldr q4, [x8, #0]
-	WORD $0x3dc00505 // ldr q5, [x8, #16]
-	WORD $0x3dc00906 // ldr q6, [x8, #32]
-	WORD $0x3dc00d07 // ldr q7, [x8, #48]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce8 // ld1r {v8.2d}, [x7]
-	WORD $0x4e64cd00 // fmla v0.2d, v8.2d, v4.2d
-	WORD $0x4e65cd01 // fmla v1.2d, v8.2d, v5.2d
-	WORD $0x4e66cd02 // fmla v2.2d, v8.2d, v6.2d
-	WORD $0x4e67cd03 // fmla v3.2d, v8.2d, v7.2d
-	ADD R9, R8
-	ADD R10, R7
-	SUB $1, R11
-	CMP $0, R11
+	WORD $0x3dc000c4 // ldr q4, [x6, #0]
+	WORD $0x3dc004c5 // ldr q5, [x6, #16]
+	WORD $0x3dc008c6 // ldr q6, [x6, #32]
+	WORD $0x3dc00cc7 // ldr q7, [x6, #48]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R9<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000e8 // ldr d8, [x7, #0]
+	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
+	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
+	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	ADD R8, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $0, R10
 	BGT loop43
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite44
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite44
 	WORD $0x3dc000e4 // ldr q4, [x7, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x3dc004e4 // ldr q4, [x7, #16]
@@ -10623,158 +10753,236 @@ loop43:
 	WORD $0x3dc00ce4 // ldr q4, [x7, #48]
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite44:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	WORD $0x3d8008e2 // str q2, [x7, #32]
 	WORD $0x3d800ce3 // str q3, [x7, #48]
 	ADD R8, R7
-	ADD $64, R4
-	ADD $64, R5
-	SUB $8, R6
-	CMP $8, R6
+	ADD R2, R3
+	SUB $8, R5
+	CMP $8, R5
 	BGE loop42
 
 done41:
-	CMP $4, R6
+	CMP $4, R5
 	BLT done45
 
 loop46:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
-	MOVD R0, R7
-	MOVD R5, R8
-	MOVD bStride+120(FP), R9
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
 	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
+	MOVD depth+88(FP), R10
 
 loop47:
-	WORD $0x3dc00102 // ldr q2, [x8, #0]
-	WORD $0x3dc00503 // ldr q3, [x8, #16]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce4 // ld1r {v4.2d}, [x7]
-	WORD $0x4e62cc80 // fmla v0.2d, v4.2d, v2.2d
-	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
-	ADD R9, R8
-	ADD R10, R7
-	SUB $1, R11
-	CMP $0, R11
+	WORD $0x3dc000c2 // ldr q2, [x6, #0]
+	WORD $0x3dc004c3 // ldr q3, [x6, #16]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R9<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000e4 // ldr d4, [x7, #0]
+	WORD $0x4fc41040 // fmla v0.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
+	ADD R8, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $0, R10
 	BGT loop47
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite48
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite48
 	WORD $0x3dc000e2 // ldr q2, [x7, #0]
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x3dc004e2 // ldr q2, [x7, #16]
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite48:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	WORD $0x3d8004e1 // str q1, [x7, #16]
 	ADD R8, R7
-	ADD $32, R4
-	ADD $32, R5
-	SUB $4, R6
-	CMP $4, R6
+	ADD R2, R3
+	SUB $4, R5
+	CMP $4, R5
 	BGE loop46
 
 done45:
-	CMP $2, R6
+	CMP $2, R5
 	BLT done49
 
 loop50:
 	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD R0, R7
-	MOVD R5, R8
-	MOVD bStride+120(FP), R9
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
 	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
+	MOVD depth+88(FP), R10
 
 loop51:
-	WORD $0x3dc00101 // ldr q1, [x8, #0]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce2 // ld1r {v2.2d}, [x7]
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	ADD R9, R8
-	ADD R10, R7
-	SUB $1, R11
-	CMP $0, R11
+	WORD $0x3dc000c1 // ldr q1, [x6, #0]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R9<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000e2 // ldr d2, [x7, #0]
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD R8, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $0, R10
 	BGT loop51
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite52
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite52
 	WORD $0x3dc000e1 // ldr q1, [x7, #0]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite52:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0x3d8000e0 // str q0, [x7, #0]
 	ADD R8, R7
-	ADD $16, R4
-	ADD $16, R5
-	SUB $2, R6
-	CMP $2, R6
+	ADD R2, R3
+	SUB $2, R5
+	CMP $2, R5
 	BGE loop50
 
 done49:
-	CMP $0, R6
+	CMP $0, R5
 	BEQ whole53
 	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD R0, R7
-	MOVD R5, R8
-	MOVD bStride+120(FP), R9
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	ADD R7, R6
+	MOVD cols+80(FP), R6
+	SUB R5, R6
+	LSL $3, R6
+	MOVD b_base+48(FP), R7
+	ADD R7, R6
+	MOVD R1, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
 	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
+	MOVD depth+88(FP), R10
 
 loop54:
-	WORD $0xfd400101 // ldr d1, [x8, #0]
-	WORD $0xf98040e0 // prfm pldl1keep, [x7, #128]
-	WORD $0x4d40cce2 // ld1r {v2.2d}, [x7]
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	ADD R9, R8
-	ADD R10, R7
-	SUB $1, R11
-	CMP $0, R11
+	WORD $0xfd4000c1 // ldr d1, [x6, #0]
+	ADD R3<<0, R7, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R9<<3, R7, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000e2 // ldr d2, [x7, #0]
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD R8, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $0, R10
 	BGT loop54
-	MOVD R4, R7
+	MOVD accumulate+128(FP), R6
+	CMP $0, R6
+	BEQ overwrite55
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
 	MOVD dstStride+96(FP), R8
 	LSL $3, R8
-	MOVD accumulate+128(FP), R9
-	CMP $0, R9
-	BEQ overwrite55
 	WORD $0xfd4000e1 // ldr d1, [x7, #0]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD R8, R7
-	MOVD R4, R7
 
 overwrite55:
+	MOVD cols+80(FP), R7
+	SUB R5, R7
+	LSL $3, R7
+	ADD R0, R7
+	MOVD dstStride+96(FP), R8
+	LSL $3, R8
 	WORD $0xfd0000e0 // str d0, [x7, #0]
 	ADD R8, R7
+	ADD R2, R3
 
 whole53:
-	MOVD dstStride+96(FP), R4
-	LSL $3, R4
-	ADD R4, R2
-	ADD R1, R0
-	SUB $1, R3
-	CMP $1, R3
+	MOVD dstStride+96(FP), R5
+	LSL $3, R5
+	ADD R5, R0
+	ADD R2, R1
+	SUB $1, R4
+	CMP $1, R4
 	BGE loop39
 
 done38:

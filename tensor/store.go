@@ -74,18 +74,33 @@ func (t *Tensor) copies(copy func(player int) store) []store {
 func (t *Tensor) narrowed() []store {
 	return t.narrow.get(func() []store {
 		return t.copies(func(player int) (narrow store) {
-			magnitude := t.Scale(player).magnitude()
+			magnitude, canHalve := t.Scale(player).magnitude(), t.players[player].single == nil
 			switch {
+			case t.inCache(4) && kernel.Best().Width() < 8 && (!canHalve || holds[float32](t, player)):
+				// Before AVX-512, integers take longer to convert than float32 takes to come from cache.
+				if canHalve {
+					return converted[float32](t, player, 4)
+				}
 			case magnitude <= math.MaxInt8+1 && holds[int8](t, player):
 				return converted[int8](t, player, 1)
 			case magnitude <= math.MaxInt16+1 && holds[int16](t, player):
 				return converted[int16](t, player, 2)
-			case t.players[player].single == nil && holds[float32](t, player):
+			case canHalve && holds[float32](t, player):
 				return converted[float32](t, player, 4)
 			}
 			return nil
 		})
 	})
+}
+
+// lastCache is the bytes that the last-level cache can be counted on to hold.
+const lastCache = 16 << 20
+
+func (t *Tensor) inCache(bytes int) bool {
+	if t.shared().kind != separate {
+		return t.profiles*bytes <= lastCache
+	}
+	return t.size()*bytes <= lastCache
 }
 
 func holds[T kernel.Element](t *Tensor, player int) bool {

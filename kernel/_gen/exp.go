@@ -54,9 +54,9 @@ func (w *writer) exponentiate(xs []*vec, floor float64) {
 		}
 		with(p.terms[len(p.terms)-1], func(_, _, polynomial *vec) { w.move(polynomial, c) })
 		for i := len(p.terms) - 2; i >= 0; i-- {
-			with(p.terms[i], func(r, _, polynomial *vec) { w.horner(polynomial, r, c) })
+			w.horner(polynomials, xs, p.terms[i])
 		}
-		with(1, func(r, _, polynomial *vec) { w.horner(polynomial, r, c) })
+		w.horner(polynomials, xs, 1)
 		with(rounder+floor, func(x, k, polynomial *vec) {
 			w.vector(notBelow, x, k, c)
 			w.shiftLeft(k, p.mantissaBits)

@@ -43,8 +43,11 @@ type machine interface {
 	vector(op vectorOp, dst, a *vec, b any)
 	// fma sets dst += a * b, with b as for vector.
 	fma(dst, a *vec, b any)
-	// horner sets p = p*x + c. It may give p another register, so p must not live across a label.
-	horner(p, x, c *vec)
+	// loadScalar loads one value, in the form that fmaScalar multiplies every lane by.
+	loadScalar(dst *vec, from address)
+	fmaScalar(dst *vec, a any, scalar *vec)
+	// horner sets each p = p*x + c. It may give p another register, so p must not live across a label.
+	horner(ps, xs []*vec, c float64)
 	shiftLeft(v *vec, bits int)
 	// keepOr replaces v by other in the lanes where mask is clear.
 	keepOr(v, mask, other *vec)

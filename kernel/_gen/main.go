@@ -11,8 +11,6 @@ import (
 	"go/format"
 	"log"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 
 	asm "github.com/mmcloughlin/avo/build"
@@ -35,8 +33,7 @@ func main() {
 
 	arm := newNEON()
 	writeKernels("../kernel_arm64.go", arm)
-	check(os.WriteFile("../kernel_arm64.s", []byte(arm.source()), 0o644))
-	encodeWords("../kernel_arm64.s")
+	saveEncoded("../kernel_arm64.s", arm.source())
 }
 
 // writeKernels has the machines write every kernel, and saves the Go declarations.
@@ -56,26 +53,6 @@ func writeKernels(path string, machines ...machine) {
 		}
 	}
 	check(os.WriteFile(path, must(format.Source(file.Bytes())), 0o644))
-}
-
-// encodeWords fills in the NEON words. Only an arm64 build of asm2plan9s can
-// encode them, and it runs whatever `as` is on its path.
-func encodeWords(path string) {
-	dir := must(os.MkdirTemp("", "neon"))
-	defer func() { check(os.RemoveAll(dir)) }()
-	check(os.Symlink(must(exec.LookPath("aarch64-linux-gnu-as")), filepath.Join(dir, "as")))
-	tool := filepath.Join(dir, "asm2plan9s")
-	run("GOARCH=arm64", "go", "build", "-o", tool, "github.com/minio/asm2plan9s")
-	run("PATH="+dir, "qemu-aarch64", tool, path)
-	if bytes.Contains(must(os.ReadFile(path)), []byte("WORD $0x00000000")) {
-		log.Panicf("%s has instructions that were not encoded", path)
-	}
-}
-
-func run(setting, program string, args ...string) {
-	command := exec.Command(program, args...)
-	command.Env, command.Stdout, command.Stderr = append(os.Environ(), setting), os.Stdout, os.Stderr
-	check(command.Run())
 }
 
 func check(err error) {

@@ -245,13 +245,24 @@ func (m *neon) fma(dst, a *vec, b any) {
 	m.with(b, func(b *vec) { m.word("fmla %s, %s, %s", m.floats(dst), m.floats(a), m.floats(b)) })
 }
 
-func (m *neon) horner(p, x, c *vec) {
-	m.scope(func() {
-		next := m.vec()
-		m.move(next, c)
-		m.fma(next, p, x)
-		p.number = next.number
+func (m *neon) loadScalar(dst *vec, from address) { m.load(dst, from, m.float, 1) }
+
+func (m *neon) fmaScalar(dst *vec, a any, scalar *vec) {
+	m.with(a, func(a *vec) {
+		m.word("fmla %s, %s, v%d.%s[0]", m.floats(dst), m.floats(a), scalar.number, letter(m.float.size))
 	})
+}
+
+// horner loads c anew for each sum, since fmla overwrites it and the load units are idle.
+func (m *neon) horner(ps, xs []*vec, c float64) {
+	for i, p := range ps {
+		m.scope(func() {
+			next := m.vec()
+			m.constant(next, c)
+			m.fma(next, p, xs[i])
+			p.number = next.number
+		})
+	}
 }
 
 func (m *neon) shiftLeft(v *vec, bits int) { m.word("shl %s, %[1]s, #%d", m.floats(v), bits) }

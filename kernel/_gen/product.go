@@ -1,7 +1,5 @@
 package main
 
-import "slices"
-
 func (w *writer) productKernels() {
 	w.function("combineAll", float64s, "(steps []Combination)", w.combineAll)
 	w.function("combine", float64s, "(dst, weights, a []F, stride int)", func() {
@@ -61,9 +59,9 @@ func (w *writer) combine(dst, cols, firstWeight, end, a, stride reg) {
 		sums, weights, row := w.filled(ways, 0), w.copyOf(firstWeight), w.copyOf(a)
 		w.repeat(func() {
 			weight := w.vec()
-			w.broadcast(weight, at(weights))
+			w.loadScalar(weight, at(weights))
 			for way, sum := range sums {
-				w.fma(sum, weight, w.operand(at(row).plus(way*w.bytes), w.float, s))
+				w.scope(func() { w.fmaScalar(sum, w.operand(at(row).plus(way*w.bytes), w.float, s), weight) })
 			}
 			w.integer(plus, row, stride)
 			w.integer(plus, weights, w.float.size)
@@ -137,85 +135,4 @@ func (w *writer) outerLanes() {
 		}, right, less, lastRight)
 		w.integer(plus, a, stride)
 	}, a, less, lastLeft)
-}
-
-// matMul keeps a tile of dst in nearly all the vector registers: six rows, and as many vectors across as fit.
-func (w *writer) matMul() {
-	t := tile{writer: w, a: w.pointer("a"), rowStride: w.inBytes(w.number("aRowStride"))}
-	dstRow := w.pointer("dst")
-	w.inSteps(w.number("rows"), 1, []int{6, 4, 1}, func(rows int) {
-		w.scope(func() {
-			t.dst, t.b = w.copyOf(dstRow), w.pointer("b")
-			w.inStrips(w.number("cols"), slices.Compact([]int{w.vecs / 8, 2, 1}), func(ways int, s span) {
-				t.write(rows, ways, s)
-			}, t.dst, t.b)
-		})
-		dstStride := w.inBytes(w.number("dstStride"))
-		for range rows {
-			w.integer(plus, dstRow, dstStride)
-			w.integer(plus, t.a, t.rowStride)
-		}
-	})
-}
-
-type tile struct {
-	*writer
-	dst, a, b, rowStride reg
-}
-
-func (t tile) write(rows, ways int, s span) {
-	sums := make([][]*vec, rows)
-	for row := range sums {
-		sums[row] = t.filled(ways, 0)
-	}
-	t.scope(func() { t.multiply(sums, s) })
-
-	to, stride := t.copyOf(t.dst), t.inBytes(t.number("dstStride"))
-	overwrite := t.newLabel("overwrite")
-	t.jumpIf(t.number("accumulate"), equal, 0, overwrite)
-	for _, row := range sums {
-		for way, sum := range row {
-			t.scope(func() { t.vector(add, sum, sum, t.operand(at(to).plus(way*t.bytes), t.float, s)) })
-		}
-		t.integer(plus, to, stride)
-	}
-	t.integer(assign, to, t.dst)
-	t.label(overwrite)
-	for _, row := range sums {
-		t.storeAll(to, row, s)
-		t.integer(plus, to, stride)
-	}
-}
-
-func (t tile) multiply(sums [][]*vec, s span) {
-	// Two pointers, three rows apart, reach six rows through scaled indexes.
-	thirds := []reg{t.copyOf(t.a)}
-	if len(sums) > 3 {
-		thirds = append(thirds, t.copyOf(t.a))
-		for range 3 {
-			t.integer(plus, thirds[1], t.rowStride)
-		}
-	}
-	b, bStride, aStride := t.copyOf(t.b), t.inBytes(t.number("bStride")), t.inBytes(t.number("aDepthStride"))
-	t.countDown(t.number("depth"), func() {
-		right, left := t.vectors(len(sums[0])), t.vec()
-		for way, v := range right {
-			t.load(v, at(b).plus(way*t.bytes), t.float, s)
-		}
-		t.prefetch(at(thirds[0]).plus(128)) // a transposed a is read at a stride that the processor cannot follow
-		for row := range sums {
-			from := at(thirds[row/3])
-			if row%3 > 0 {
-				from.index, from.scale = t.rowStride, row%3
-			}
-			t.broadcast(left, from)
-			for way, sum := range sums[row] {
-				t.fma(sum, left, right[way])
-			}
-		}
-		t.integer(plus, b, bStride)
-		for _, third := range thirds {
-			t.integer(plus, third, aStride)
-		}
-	})
 }

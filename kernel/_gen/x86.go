@@ -200,8 +200,17 @@ func (m *x86) fma(dst, a *vec, b any) {
 	m.either(asm.VFMADD231PD, asm.VFMADD231PS)(m.op(b), m.op(a), m.op(dst))
 }
 
-func (m *x86) horner(p, x, c *vec) {
-	m.either(asm.VFMADD213PD, asm.VFMADD213PS)(m.op(c), m.op(x), m.op(p))
+func (m *x86) loadScalar(dst *vec, from address)      { m.broadcast(dst, from) }
+func (m *x86) fmaScalar(dst *vec, a any, scalar *vec) { m.fma(dst, scalar, a) }
+
+func (m *x86) horner(ps, xs []*vec, c float64) {
+	m.scope(func() {
+		term := m.vec()
+		m.constant(term, c)
+		for i, p := range ps {
+			m.either(asm.VFMADD213PD, asm.VFMADD213PS)(m.op(term), m.op(xs[i]), m.op(p))
+		}
+	})
 }
 
 func (m *x86) shiftLeft(v *vec, bits int) {

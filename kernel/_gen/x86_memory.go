@@ -18,6 +18,11 @@ func (m *x86) load(dst *vec, from address, stored kind, s span) {
 		}
 		source = sized(dst, 16)
 	}
+	if s == masked && stored.integer() {
+		// Bochs, which runs these kernels in CI, lets a masked VPMOVSX fault on the lanes that are off.
+		source, s = sized(dst, 16), whole
+		map[kind]func(from, mask, to operand.Op){int16s: asm.VMOVDQU16_Z, int8s: asm.VMOVDQU8_Z}[stored](m.op(from), avoreg.K1, source)
+	}
 	plain, zeroing := m.either(asm.VMOVUPD, asm.VMOVUPS), asm.VMOVUPD_Z
 	switch stored {
 	case m.float:
@@ -27,9 +32,9 @@ func (m *x86) load(dst *vec, from address, stored kind, s span) {
 	case float32s:
 		plain, zeroing = asm.VCVTPS2PD, asm.VCVTPS2PD_Z
 	case int16s:
-		plain, zeroing = asm.VPMOVSXWQ, asm.VPMOVSXWQ_Z
+		plain = asm.VPMOVSXWQ
 	case int8s:
-		plain, zeroing = asm.VPMOVSXBQ, asm.VPMOVSXBQ_Z
+		plain = asm.VPMOVSXBQ
 	}
 	if s == masked {
 		zeroing(source, avoreg.K1, to)
