@@ -2,6 +2,7 @@ package equilibrium
 
 import (
 	"github.com/hindsight/hindsight/dynamics"
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/joint"
 	"github.com/hindsight/hindsight/learners"
 )
@@ -27,7 +28,7 @@ func (s *search) enterDefaultLearner() *contender {
 
 // enterLearner plays a rule's first round. It returns nil if that ends in an error.
 func (s *search) enterLearner(rule learners.Rule) *contender {
-	l := &learning{rule: rule, work: callWork(s.game)}
+	l := &learning{rule: rule, work: roundWork(s.game, s.Concept)}
 	run := dynamics.Run{Game: s.game, Eta: s.Eta}
 	if s.Warm != nil {
 		run.Start = s.warmProfile()
@@ -43,13 +44,21 @@ func (s *search) enterLearner(rule learners.Rule) *contender {
 		if l.swaps, s.err = l.loop.NewSwapAccount(0); s.err != nil {
 			return nil
 		}
-		for _, m := range s.game.Actions() {
-			l.work += float64(m) * float64(m) * (10 + float64(m)/16)
-		}
 	}
 	c := s.enter(l)
 	s.step(c)
 	return c
+}
+
+// roundWork is the work of a round of the default learner. For a CE it solves a Markov chain for each player.
+func roundWork(g game.Game, concept Concept) float64 {
+	work := callWork(g)
+	if concept == CE {
+		for _, m := range g.Actions() {
+			work += float64(m) * float64(m) * (20 + float64(m)/8)
+		}
+	}
+	return work
 }
 
 func (l *learning) name() string { return l.rule.Name }

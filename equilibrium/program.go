@@ -36,11 +36,11 @@ func (p *program) run(s *search, budget float64) {
 	}
 	viaNash := p.rivals && s.Concept == CE
 	if p.problem == nil {
-		concept := exact.Concept(s.Concept)
+		concept := s.Concept
 		if viaNash {
-			concept = exact.CCE
+			concept = CCE
 		}
-		p.problem = exact.New(p.game, concept, s.Engine.Set())
+		p.problem = s.newProblem(p.game, concept)
 	}
 	p.problem.LimitWork(budget)
 	s.report(programName, s.rounds == 0)
@@ -68,6 +68,10 @@ func (p *program) run(s *search, budget float64) {
 	}
 }
 
+func (s *search) newProblem(g *game.Dense, concept Concept) *exact.Problem {
+	return exact.New(g, exact.Concept(concept), s.Engine.Set())
+}
+
 func distributionOf(g *game.Dense, answer exact.Answer) joint.Distribution {
 	if answer.Profiles == nil {
 		return &joint.Table{Shape: g.Actions(), Probabilities: answer.Probabilities}
@@ -82,7 +86,7 @@ func (s *search) selectExactly() {
 		s.fail(err)
 		return
 	}
-	problem, method := exact.New(g, exact.Concept(s.Concept), s.Engine.Set()), programName
+	problem, method := s.newProblem(g, s.Concept), programName
 	if s.Select != Welfare {
 		method = "maximum " + s.Select.String()
 	}

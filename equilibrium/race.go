@@ -26,9 +26,16 @@ func (s *search) enter(m method) *contender {
 	return c
 }
 
-// run steps a contender until its work comes to the budget, or the search is over.
+// run steps a contender, if there is one, until its work comes to the budget, or the search is over.
 func (s *search) run(c *contender, budget float64) {
-	for c.work < budget && !s.over() {
+	for c != nil && c.work < budget && !s.over() {
+		s.step(c)
+	}
+}
+
+// headStart steps a contender so many times, or until the search is over.
+func (s *search) headStart(c *contender, steps int) {
+	for ; c != nil && steps > 0 && !s.over(); steps-- {
 		s.step(c)
 	}
 }

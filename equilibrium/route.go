@@ -3,6 +3,7 @@ package equilibrium
 import (
 	"math"
 
+	"github.com/hindsight/hindsight/equilibrium/internal/ensemble"
 	"github.com/hindsight/hindsight/equilibrium/internal/pairwise"
 	"github.com/hindsight/hindsight/equilibrium/internal/pure"
 	"github.com/hindsight/hindsight/game"
@@ -17,6 +18,8 @@ const (
 	expandable = 1 << 22
 	// walkTurns bounds the walk of best replies, which seldom ends if it has not by then.
 	walkTurns = 24
+	// learnerShare is the work that self-play gets beside another method. It is the last resort.
+	learnerShare = 0.25
 )
 
 // route decides what to try, and in which order. It returns when the search is over.
@@ -36,18 +39,21 @@ func (s *search) route() {
 	}
 }
 
-// routeStructured learns, for as long as that is cheaper than writing out the tensor.
+// routeStructured works without a tensor, for as long as that is cheaper than writing one out.
 func (s *search) routeStructured() {
 	var learner *contender
-	profiles := game.CountProfiles(s.game.Actions())
-	if profiles > smallGame {
+	if profiles := game.CountProfiles(s.game.Actions()); profiles > smallGame {
 		s.offerWarm()
-		if learner = s.enterDefaultLearner(); learner == nil {
-			return
+		limit := math.Inf(1)
+		if profiles*float64(len(s.game.Actions())) <= expandable {
+			limit = profiles / 8 * callWork(s.game)
 		}
-		fits := profiles*float64(len(s.game.Actions())) <= expandable
-		for !s.over() && (!fits || float64(s.calls) < profiles/8) {
-			s.step(learner)
+		specialist := s.enterPolymatrixSpecialist()
+		s.headStart(specialist, headStartSteps)
+		learner = s.enterDefaultLearner()
+		for budget := 16 * callWork(s.game); !s.over() && learner.work < limit; budget *= 2 {
+			s.run(learner, min(budget, limit))
+			s.run(specialist, budget/learnerShare)
 		}
 	}
 	if s.over() {
@@ -59,6 +65,21 @@ func (s *search) routeStructured() {
 		return
 	}
 	s.routeDense(dense, learner)
+}
+
+// enterPolymatrixSpecialist returns nil if there is none for this search.
+func (s *search) enterPolymatrixSpecialist() *contender {
+	g, ok := s.game.(*game.Polymatrix)
+	if !ok || s.over() {
+		return nil
+	}
+	if model := pairwise.FromEdges(g, s.Engine.Set()); model != nil {
+		return s.enter(newTurns(s, model))
+	}
+	if s.Concept == CCE {
+		return s.enter(descending{ensemble.New(g, s.Engine.Set(), s.target/2)})
+	}
+	return nil
 }
 
 // routeDense tries the methods that read the tensor, cheapest first. The learner, if any, has already begun.
@@ -88,31 +109,41 @@ func (s *search) routeDense(g *game.Dense, learner *contender) {
 	var specialist *contender
 	switch {
 	case program.rivals && memory.Fits(pairwise.Bytes(g)):
-		specialist = s.enter(newTurns(s, g))
-		s.run(specialist, turnsHeadStart*specialist.method.(*turns).roundWork())
+		specialist = s.enter(newTurns(s, pairwise.FromTensor(g, s.Engine.Set())))
+		s.headStart(specialist, headStartSteps)
 	case s.Concept == CCE:
 		specialist = s.enter(newMixing(s, g, end))
-		s.run(specialist, mixingHeadStart*call)
+		s.run(specialist, headStartCalls*call)
 	}
-	// Equal and doubling shares keep the search within a small factor of whichever method suits the game.
-	for budget := 16 * call; !s.over(); budget *= 2 {
-		if learner == nil {
-			if learner = s.enterDefaultLearner(); learner == nil {
-				return
-			}
-		}
-		s.run(learner, budget)
-		if specialist != nil {
-			s.run(specialist, budget)
-		}
+	if !s.over() {
+		s.race(g, &program, specialist, learner)
+	}
+}
+
+// race gives every method a doubling share of work, which keeps the search within
+// a small factor of whichever suits the game. Each joins when its share pays for a few steps.
+func (s *search) race(g *game.Dense, program *program, specialist, learner *contender) {
+	const fewSteps = 4
+	var approach *contender
+	problem := s.newProblem(g, s.Concept)
+	for budget := 16 * callWork(g); !s.over(); budget *= 2 {
 		program.run(s, budget)
+		if approach == nil && budget >= fewSteps*problem.StepWork() {
+			approach = s.enterApproach(g, problem)
+		}
+		s.run(approach, budget)
+		s.run(specialist, budget)
+		if learner == nil && learnerShare*budget >= fewSteps*roundWork(g, s.Concept) {
+			learner = s.enterDefaultLearner()
+		}
+		s.run(learner, learnerShare*budget)
 	}
 }
 
 // The work that a specialist does before anything else is tried, in its own rounds and in oracle calls.
 const (
-	turnsHeadStart  = 1000
-	mixingHeadStart = 32
+	headStartSteps  = 2000
+	headStartCalls = 32
 )
 
 // fail ends the search with an error, unless the error only says that the context has ended.

@@ -1,11 +1,12 @@
 package equilibrium
 
 import (
+	"github.com/hindsight/hindsight/equilibrium/internal/ensemble"
+	"github.com/hindsight/hindsight/equilibrium/internal/exact"
 	"github.com/hindsight/hindsight/equilibrium/internal/pairwise"
 	"github.com/hindsight/hindsight/equilibrium/internal/pure"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/joint"
-	"github.com/hindsight/hindsight/kernel"
 )
 
 // mixing finds a sparse CCE of a general-sum game.
@@ -33,25 +34,22 @@ func (m mixing) submit(s *search) { s.offer(m.name(), m.mixer.Distribution()) }
 
 // turns finds a Nash equilibrium, which is both a CCE and a CE, of a game between rivals.
 type turns struct {
-	game *game.Dense
 	play *pairwise.Play
 	// Below trusted the model's errors may be all that is left of its gap.
 	trusted float64
 }
 
-func newTurns(s *search, g *game.Dense) *turns {
-	return &turns{game: g, play: pairwise.NewPlay(g, s.Engine.Set(), s.warmProfile()), trusted: 1e-7}
+func newTurns(s *search, model *pairwise.Model) *turns {
+	return &turns{play: pairwise.NewPlay(model, s.warmProfile()), trusted: 1e-7}
 }
 
 func (*turns) name() string { return "alternating rm+" }
-
-func (t *turns) roundWork() float64 { return pairwise.Bytes(t.game)/8 + 2000 }
 
 func (t *turns) step(s *search) (work, gap float64) {
 	before := t.play.Reads()
 	if t.play.Step(); t.play.Gap() > s.target && t.play.Gap() < t.trusted {
 		t.correct(s)
-		work = callWork(t.game)
+		work = callWork(s.game)
 	}
 	return work + float64(t.play.Reads()-before)/2, t.play.Gap()
 }
@@ -63,9 +61,48 @@ func (t *turns) submit(s *search) {
 }
 
 func (t *turns) correct(s *search) {
-	t.play.Correct(func(layout *kernel.Layout) game.Oracle {
-		return t.game.NewOracle(layout, game.Engine{Kernel: s.Engine.Kernel, Threads: s.Engine.Threads})
-	})
+	t.play.Correct(s.Engine)
 	t.trusted = t.play.Gap() / 1000
 	s.calls++
 }
+
+// approaching finds either kind of equilibrium of any dense game, as a table.
+type approaching struct {
+	game     *game.Dense
+	approach *exact.Approach
+	work     float64
+}
+
+// enterApproach returns nil if there is no room for the tables.
+func (s *search) enterApproach(g *game.Dense, problem *exact.Problem) *contender {
+	if s.over() {
+		return nil
+	}
+	approach, err := problem.NewApproach()
+	if err != nil {
+		return nil
+	}
+	return s.enter(approaching{g, approach, problem.StepWork()})
+}
+
+func (approaching) name() string { return "gradient play on the table" }
+
+func (a approaching) step(*search) (work, gap float64) {
+	a.approach.Step()
+	return a.work, a.approach.Gap()
+}
+
+func (a approaching) submit(s *search) { s.offer(a.name(), distributionOf(a.game, a.approach.Answer())) }
+
+// descending finds a CCE of a general-sum polymatrix game.
+type descending struct{ ensemble *ensemble.Ensemble }
+
+func (descending) name() string { return "descent of a few profiles" }
+
+func (d descending) step(*search) (work, gap float64) {
+	before := d.ensemble.Work()
+	d.ensemble.Step()
+	return float64(d.ensemble.Work() - before), d.ensemble.Gap()
+}
+
+func (d descending) submit(s *search) { s.offer(d.name(), d.ensemble.Distribution()) }

@@ -1,25 +1,27 @@
 package pairwise
 
 import (
+	"math"
+	"slices"
+
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/kernel"
 )
 
-// A model follows the rewards of a game as its players change strategies. It
-// takes the payoffs around the first profile to be those of a polymatrix game.
-//
-// It computes only changes in float32, so its errors shrink as the play settles.
-type model struct {
+// A Model follows the rewards of a polymatrix game as its players change
+// strategies. It computes only changes, in float32, so its errors shrink as the play settles.
+type Model struct {
+	game   game.Game
 	set    *kernel.Set
 	layout *kernel.Layout
 	// x and rewards are in the layout, and the rewards in working units.
 	x, rewards []float64
-	// effects has, for each player, what their actions do to the rewards of the players before and after them.
-	effects [][2]effect
+	// effects has, for each player, what their actions do to the others' rewards.
+	effects [][]effect
 
-	changed      []int32
-	change, sums []float32
-	wide         []float64
+	changed            []int32
+	weights, sums      []float32
+	change, wide, ones []float64
 }
 
 // An effect has a row for each of a player's actions, and a column for each reward from first on.
@@ -28,7 +30,26 @@ type effect struct {
 	first int
 }
 
-// Bytes is the memory that a [Play] of g needs.
+func newEffect(rows, first, end int) effect {
+	return effect{kernel.NewMatrix(kernel.Aligned[float32](rows*(end-first)), rows, end-first), first}
+}
+
+// newModel has every player play their first action, and no effects yet.
+func newModel(g game.Game, set *kernel.Set) *Model {
+	layout := set.NewLayout(g.Actions(), 1)
+	size := layout.Len()
+	m := &Model{
+		game: g, set: set, layout: layout, x: layout.New(), rewards: layout.New(), effects: make([][]effect, len(g.Actions())),
+		changed: make([]int32, size), weights: make([]float32, size), sums: kernel.Aligned[float32](size),
+		change: layout.New(), wide: layout.New(), ones: slices.Repeat([]float64{1}, size),
+	}
+	for player := range g.Actions() {
+		m.x[layout.Index(player, 0, 0)] = 1
+	}
+	return m
+}
+
+// Bytes is the memory that [FromTensor] needs.
 func Bytes(g *game.Dense) float64 {
 	bytes, total := 0.0, 0.0
 	for _, m := range g.Actions() {
@@ -37,38 +58,55 @@ func Bytes(g *game.Dense) float64 {
 	return bytes
 }
 
-func newModel(g *game.Dense, set *kernel.Set) model {
-	layout := set.NewLayout(g.Actions(), 1)
-	size, strides := layout.Len(), strides(g)
-	m := model{
-		set: set, layout: layout, x: layout.New(), rewards: layout.New(), effects: make([][2]effect, len(strides)),
-		change: make([]float32, size), sums: kernel.Aligned[float32](size), wide: layout.New(),
-	}
+// FromTensor takes each pair's matrix from the plane of the tensor in which all others play their first action.
+func FromTensor(g *game.Dense, set *kernel.Set) *Model {
+	m, strides := newModel(g, set), strides(g)
 	for j, rows := range g.Actions() {
-		start := layout.Index(j, 0, 0)
-		end := start + len(layout.Padded(m.x, j))
-		m.x[start] = 1
+		start := m.layout.Index(j, 0, 0)
 		for a := range rows {
 			m.rewards[start+a] = g.Working(j)[a*strides[j]]
 		}
-		m.effects[j] = [2]effect{newEffect(rows, 0, start), newEffect(rows, end, size)}
+		earlier, later := newEffect(rows, 0, start), newEffect(rows, start+set.Pad(rows), m.layout.Len())
 		for i, cols := range g.Actions() {
-			if i == j {
-				continue
-			}
-			e := &m.effects[j][0]
+			e := earlier
 			if i > j {
-				e = &m.effects[j][1]
+				e = later
 			}
-			block := kernel.Matrix[float32]{Data: e.Data[layout.Index(i, 0, 0)-e.first:], Rows: rows, Cols: cols, Stride: e.Stride}
-			fill(set, block, g.Working(i), strides[j], strides[i])
+			if i != j {
+				block := kernel.Matrix[float32]{Data: e.Data[m.layout.Index(i, 0, 0)-e.first:], Rows: rows, Cols: cols, Stride: e.Stride}
+				fill(set, block, g.Working(i), strides[j], strides[i])
+			}
 		}
+		m.effects[j] = slices.DeleteFunc([]effect{earlier, later}, func(e effect) bool { return e.Cols == 0 })
 	}
 	return m
 }
 
-func newEffect(rows, first, end int) effect {
-	return effect{kernel.NewMatrix(kernel.Aligned[float32](rows*(end-first)), rows, end-first), first}
+// FromEdges models a game that is given by its edges, or returns nil if they are not between rivals.
+func FromEdges(g *game.Polymatrix, set *kernel.Set) *Model {
+	edges := g.Edges()
+	if !rivalEdges(g, edges) {
+		return nil
+	}
+	m := newModel(g, set)
+	m.consult(game.Engine{Kernel: set, Threads: 1})
+	for _, edge := range edges {
+		first, rows, unit := m.layout.Index(edge.Player, 0, 0), g.Actions()[edge.Other], g.Scale(edge.Player).Unit
+		offset := edge.Payoffs[0]
+		for k, payoff := range edge.Payoffs {
+			edge.Payoffs[k] = (payoff - offset) / unit
+		}
+		e := newEffect(rows, first, first+g.Actions()[edge.Player])
+		fill(set, e.Matrix, edge.Payoffs, 1, rows)
+		m.effects[edge.Other] = append(m.effects[edge.Other], e)
+	}
+	return m
+}
+
+// consult replaces the rewards with the game's own.
+func (m *Model) consult(engine game.Engine) {
+	engine.Float32 = false
+	m.game.NewOracle(m.layout, engine).Rewards(m.rewards, m.x)
 }
 
 // fill copies a plane of the tensor.
@@ -92,28 +130,27 @@ func fill(set *kernel.Set, dst kernel.Matrix[float32], payoffs []float64, rowStr
 	}
 }
 
-// play changes one player's strategy. It returns the squared distance moved, and the payoffs read.
-func (m *model) play(player int, strategy []float64) (moved float64, reads int) {
+// play sets one player's strategy. It returns the change, valid until the next, and the number of payoffs read.
+func (m *Model) play(player int, strategy []float64) (change []float64, reads int) {
 	x := m.layout.Segment(m.x, player)
-	change, changed := m.change[:len(x)], m.changed[:0]
-	for a, p := range strategy {
-		if d := p - x[a]; d != 0 {
-			change[a], changed = float32(d), append(changed, int32(a))
-			moved += d * d
+	change, weights := m.change[:len(x)], m.weights[:len(x)]
+	m.set.AddScaled(change, strategy, -1, x)
+	m.set.Narrow(weights, change)
+	copy(x, strategy)
+	count := 0
+	for a, weight := range weights {
+		m.changed[count] = int32(a)
+		if math.Float32bits(weight)<<1 != 0 { // a test of integers compiles without a branch
+			count++
 		}
 	}
-	m.changed = changed
-	copy(x, strategy)
 	for _, e := range m.effects[player] {
-		if e.Cols == 0 {
-			continue
-		}
 		sums, wide, rewards := m.sums[:e.Cols], m.wide[:e.Cols], m.rewards[e.first:][:e.Cols]
 		clear(sums)
-		m.set.Fold32(e.Matrix, changed, &kernel.Fold[float32]{Sums: sums, RowWeights: change})
+		m.set.Fold32(e.Matrix, m.changed[:count], &kernel.Fold[float32]{Sums: sums, RowWeights: weights})
 		m.set.Widen(wide, sums)
 		m.set.Add(rewards, rewards, wide)
-		reads += len(changed) * e.Cols
+		reads += count * e.Cols
 	}
-	return moved, reads
+	return change, reads
 }

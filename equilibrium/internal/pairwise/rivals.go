@@ -1,4 +1,4 @@
-// Package pairwise finds Nash equilibria of dense games that are zero-sum
+// Package pairwise finds Nash equilibria of games that are zero-sum
 // matches between pairs of players, as every two-player zero-sum game is.
 //
 // Rewards are then linear in the strategies, so a matrix for each pair stands
@@ -53,7 +53,7 @@ type sampler struct {
 // opposed reports whether the interaction of two players is the same whatever
 // the others do, and for one a negative multiple of what it is for the other.
 func (s *sampler) opposed(i, j, count int) bool {
-	var ii, jj, ij float64
+	var c correlation
 	for range count {
 		a, b := s.twoOffsets(i), s.twoOffsets(j)
 		here, there := s.others(i, j), s.others(i, j)
@@ -61,9 +61,45 @@ func (s *sampler) opposed(i, j, count int) bool {
 		if math.Abs(di-s.interaction(i, there, a, b))+math.Abs(dj-s.interaction(j, there, a, b)) > tolerance {
 			return false
 		}
-		ii, jj, ij = ii+di*di, jj+dj*dj, ij+di*dj
+		c.add(di, dj)
 	}
-	return max(ii, jj) < tolerance*tolerance || ij < -(1-tolerance)*math.Sqrt(ii*jj)
+	return c.opposed()
+}
+
+// A correlation compares two players' interactions.
+type correlation struct{ ii, jj, ij float64 }
+
+func (c *correlation) add(i, j float64) { c.ii, c.jj, c.ij = c.ii+i*i, c.jj+j*j, c.ij+i*j }
+
+func (c *correlation) opposed() bool {
+	return max(c.ii, c.jj) < tolerance*tolerance || c.ij < -(1-tolerance)*math.Sqrt(c.ii*c.jj)
+}
+
+// rivalEdges is [Rivals] for a game that is given by its edges.
+func rivalEdges(g *game.Polymatrix, edges []game.Edge) bool {
+	matrices := make(map[[2]int][]float64, len(edges))
+	for _, e := range edges {
+		matrices[[2]int{e.Player, e.Other}] = e.Payoffs
+	}
+	relative := func(i, j, a, b int) float64 {
+		u, scale := matrices[[2]int{i, j}], g.Scale(i)
+		if u == nil {
+			return 0
+		}
+		row := u[a*g.Actions()[j]:]
+		return (row[b] - row[0] - u[b] + u[0]) / scale.Unit / scale.WorkingSpan()
+	}
+	for _, e := range edges {
+		var c correlation
+		for k := range min(g.Actions()[e.Player], g.Actions()[e.Other], samples) {
+			a, b := g.Actions()[e.Player]-1-k, g.Actions()[e.Other]-1-k
+			c.add(relative(e.Player, e.Other, a, b), relative(e.Other, e.Player, b, a))
+		}
+		if !c.opposed() {
+			return false
+		}
+	}
+	return true
 }
 
 // twoOffsets draws two different actions, as distances in the tensor.

@@ -9,10 +9,11 @@ import (
 	"github.com/hindsight/hindsight/kernel"
 )
 
-var (
-	Margin = 0.5
-	Glance = 32
-	Sweeps = 1
+const (
+	// glance is the most actions that a player compares when they are far apart in memory.
+	glance = 32
+	// The aim is below zero by a share of the gap, which halves in this many steps, down to the least.
+	marginSteps, leastMargin = 100, 0.2
 )
 
 // A Mixer builds a coarse correlated equilibrium one pure profile at a time.
@@ -39,6 +40,7 @@ type Mixer struct {
 	shares   []float64
 	places   map[int]int // in profiles
 	gap      float64
+	steps    int
 	reads    int
 }
 
@@ -109,12 +111,11 @@ func (m *Mixer) Distribution() *joint.Sparse {
 // Step finds a profile and mixes it in, if it helps.
 func (m *Mixer) Step() {
 	// Aiming below zero gets there, where aiming at zero would only get close.
-	aim := -Margin * max(m.gap, 0)
+	aim := -max(m.gap, 0) * max(marginSteps/float64(marginSteps+m.steps), leastMargin)
+	m.steps++
 	m.draw(aim)
-	for range Sweeps {
-		for i := range m.players {
-			m.improve(i)
-		}
+	for i := range m.players {
+		m.improve(i)
 	}
 	m.readColumn()
 	if share := m.bestShare(aim); share > 0 {
@@ -151,8 +152,8 @@ func (m *Mixer) drawAction(i int) int {
 func (m *Mixer) improve(mover int) {
 	p := &m.players[mover]
 	first, count := 0, p.actions
-	if p.stride > 1 && count > Glance {
-		first, count = min(p.action, count-Glance), Glance
+	if p.stride > 1 && count > glance {
+		first, count = min(p.action, count-glance), glance
 	}
 	line := m.line(p) + first*p.stride
 	m.terms = m.terms[:0]

@@ -1,0 +1,263 @@
+// Package ensemble finds a coarse correlated equilibrium of a polymatrix game
+// as an even mixture of a few profiles, however many players there are.
+//
+// A learner's answer has a profile for every round, which a large game has no
+// room for. Here the profiles are fixed in number, and descend the gradient of
+// the mixture's squared regrets. Only players who still regret something, and
+// their neighbours, take any work. This is a heuristic: it may never arrive.
+package ensemble
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/joint"
+	"github.com/hindsight/hindsight/kernel"
+)
+
+// members is the number of profiles. Each has a lane.
+const members = 8
+
+var (
+	// For this many rounds each profile is simply played on, which settles the easy parts of the game.
+	OpeningRounds, OpeningStep = 40, 4.0
+	// A player minds their own regret this much more than their neighbours', which leaves fewer local minima.
+	Selfishness = 3.0
+	// A player's step grows while their gradient keeps its direction, and shrinks when it turns.
+	FirstStep, LongestStep, Growth, Shrinkage = 2.0, 200.0, 1.06, 0.6
+	MostMomentum                              = 0.8
+	// Whoever keeps this share of their regret for a period is stuck, and jumps in some of the profiles.
+	Period, Stuck, Jumps = 32, 0.6, 2
+)
+
+// An Ensemble is the profiles and the state of their descent.
+type Ensemble struct {
+	set       *kernel.Set
+	layout    *kernel.Layout
+	x         []float64
+	players   []player
+	random    *rand.Rand
+	tolerance float64
+	scratch   []float64
+	rounds    int
+	gap       float64
+	work      int
+}
+
+// A player's vectors have an entry for each action and member. Payoffs are relative to the player's range.
+type player struct {
+	layout *kernel.Layout
+	// edges pay this player, and watchers are those whom this player's actions pay.
+	edges    []edge
+	watchers []*player
+
+	// x is settled plus momentum.
+	x, settled, regrets, gradient, lastGradient []float64
+	// mean is the mixture's regret for each action; worst is its greatest.
+	mean                []float64
+	worst, earlierWorst float64
+	step, streak        float64
+	// stale regrets need measuring again; a pushed player has a gradient.
+	stale, pushed bool
+}
+
+type edge struct {
+	other   *player
+	payoffs kernel.Matrix[float64]
+}
+
+// New starts from seeded random profiles. It takes no trouble over regrets below the tolerance.
+func New(g *game.Polymatrix, set *kernel.Set, tolerance float64) *Ensemble {
+	actions := g.Actions()
+	layout := set.NewLayout(actions, members)
+	e := &Ensemble{
+		set: set, layout: layout, x: layout.New(), players: make([]player, len(actions)),
+		random: rand.New(rand.NewPCG(1, 2)), tolerance: tolerance, scratch: make([]float64, members*slices.Max(actions)),
+	}
+	for lane := range members {
+		layout.Put(e.x, lane, game.RandomProfile(actions, 0, uint64(lane)))
+	}
+	for i, m := range actions {
+		p := &e.players[i]
+		*p = player{
+			layout: set.NewLayout(actions[i:i+1], members), x: layout.Segment(e.x, i),
+			mean: make([]float64, m), earlierWorst: 1, step: FirstStep, stale: true,
+		}
+		for _, vector := range []*[]float64{&p.settled, &p.regrets, &p.gradient, &p.lastGradient} {
+			*vector = make([]float64, len(p.x))
+		}
+	}
+	for _, given := range g.Edges() {
+		p, other, span := &e.players[given.Player], &e.players[given.Other], g.Scale(given.Player).Span()
+		if span == 0 {
+			continue
+		}
+		offset := given.Payoffs[0]
+		for k, payoff := range given.Payoffs {
+			given.Payoffs[k] = (payoff - offset) / span
+		}
+		p.edges = append(p.edges, edge{other, kernel.NewMatrix(given.Payoffs, len(p.mean), len(other.mean))})
+		other.watchers = append(other.watchers, p)
+	}
+	e.measure()
+	return e
+}
+
+// Gap is the mixture's relative gap, by the ensemble's own accounts.
+func (e *Ensemble) Gap() float64 { return e.gap }
+
+// Work is the work done so far, in multiply-adds.
+func (e *Ensemble) Work() int { return e.work }
+
+// Distribution is the mixture.
+func (e *Ensemble) Distribution() *joint.Mixture {
+	m := &joint.Mixture{Weights: slices.Repeat([]float64{1.0 / members}, members)}
+	for lane := range members {
+		m.Profiles = append(m.Profiles, e.layout.Get(e.x, lane))
+	}
+	return m
+}
+
+// Step moves every player who has reason to.
+func (e *Ensemble) Step() {
+	e.rounds++
+	if e.rounds <= OpeningRounds {
+		e.open()
+	} else {
+		e.descend()
+	}
+	e.measure()
+}
+
+func (e *Ensemble) open() {
+	for i := range e.players {
+		p := &e.players[i]
+		e.set.AddScaled(p.gradient, p.x, OpeningStep, p.regrets)
+		p.layout.Normalize(p.x, p.gradient)
+		p.moved()
+	}
+}
+
+func (e *Ensemble) descend() {
+	for i := range e.players {
+		if p := &e.players[i]; p.worst > e.tolerance {
+			e.press(p)
+		}
+	}
+	for i := range e.players {
+		p := &e.players[i]
+		if p.pushed {
+			e.move(p)
+		} else {
+			p.streak = 0
+		}
+		if e.rounds%Period == 0 {
+			if p.worst > max(2*e.tolerance, Stuck*p.earlierWorst) {
+				e.jump(p)
+			}
+			p.earlierWorst = p.worst
+		}
+	}
+}
+
+func lanes(vector []float64) kernel.Matrix[float64] {
+	return kernel.NewMatrix(vector, len(vector)/members, members)
+}
+
+func (p *player) moved() {
+	p.stale = true
+	for _, watcher := range p.watchers {
+		watcher.stale = true
+	}
+}
+
+// push returns the player's gradient, to be added to.
+func (p *player) push() []float64 {
+	if !p.pushed {
+		p.pushed = true
+		clear(p.gradient)
+	}
+	return p.gradient
+}
+
+// measure brings the regrets up to date.
+func (e *Ensemble) measure() {
+	e.gap, e.work = -1, e.work+16*len(e.players)
+	for i := range e.players {
+		p := &e.players[i]
+		if p.stale {
+			clear(p.regrets)
+			for _, edge := range p.edges {
+				e.set.MatMul(lanes(p.regrets), edge.payoffs, lanes(edge.other.x), kernel.Accumulate)
+				e.work += members * len(edge.payoffs.Data)
+			}
+			p.layout.Center(p.regrets, p.regrets, p.x)
+			for a := range p.mean {
+				r := p.regrets[a*members:][:members]
+				p.mean[a] = (r[0] + r[1] + r[2] + r[3] + r[4] + r[5] + r[6] + r[7]) / members
+			}
+			p.worst, p.stale = slices.Max(p.mean), false
+		}
+		e.gap = max(e.gap, p.worst)
+	}
+}
+
+// press adds the gradient of one player's squared positive regrets to their own and their neighbours'.
+func (e *Ensemble) press(p *player) {
+	weights, total := e.scratch[:len(p.x)], 0.0
+	for a, regret := range p.mean {
+		pressure := max(regret, 0)
+		total += pressure
+		for lane := range members {
+			weights[a*members+lane] = pressure
+		}
+	}
+	e.set.AddScaled(weights, weights, -total, p.x)
+	e.set.AddScaled(p.gradient, p.push(), -Selfishness*total, p.regrets)
+	for _, edge := range p.edges {
+		e.set.MatMul(lanes(edge.other.push()), edge.payoffs, lanes(weights), kernel.Accumulate|kernel.Transposed)
+	}
+}
+
+// move is a step of Nesterov's method, with a step size and a momentum of the player's own.
+func (e *Ensemble) move(p *player) {
+	p.layout.Center(p.gradient, p.gradient, p.x)
+	for k, probability := range p.x {
+		if probability == 0 {
+			p.gradient[k] = min(p.gradient[k], 0)
+		}
+	}
+	if e.set.Dot(p.gradient, p.lastGradient) < 0 {
+		p.step *= Shrinkage
+	} else {
+		p.step = min(p.step*Growth, LongestStep)
+	}
+	change := e.scratch[:len(p.x)]
+	e.set.AddScaled(change, p.x, -p.step, p.gradient)
+	p.layout.Normalize(p.x, change)
+	e.set.AddScaled(change, p.x, -1, p.settled)
+	copy(p.settled, p.x)
+	if e.set.Dot(change, p.gradient) > 0 {
+		p.streak /= 2
+	}
+	e.set.AddScaled(change, p.x, min(p.streak/(p.streak+3), MostMomentum), change)
+	p.layout.Normalize(p.x, change)
+	p.gradient, p.lastGradient, p.pushed = p.lastGradient, p.gradient, false
+	p.streak++
+	p.moved()
+}
+
+// jump makes a player take the action they most regret, in a few profiles.
+func (e *Ensemble) jump(p *player) {
+	best := slices.Index(p.mean, p.worst)
+	for range Jumps {
+		lane := e.random.IntN(members)
+		for a := range p.mean {
+			p.x[a*members+lane] = 0
+		}
+		p.x[best*members+lane] = 1
+	}
+	p.step, p.streak = FirstStep, 0
+	p.moved()
+}
