@@ -17,31 +17,50 @@ type Model struct {
 	// x and rewards are in the layout, and the rewards in working units.
 	x, rewards []float64
 	// effects has, for each player, what their actions do to the others' rewards.
-	effects [][]effect
+	effects []effect
 
 	changed            []int32
 	weights, sums      []float32
 	change, wide, ones []float64
 }
 
-// An effect has a row for each of a player's actions, and a column for each reward from first on.
+// An effect has a row for each of a player's actions, and a column for each reward in its stretches.
 type effect struct {
 	kernel.Matrix[float32]
-	first int
+	stretches []stretch
 }
 
-func newEffect(rows, first, end int) effect {
-	return effect{kernel.NewMatrix(kernel.Aligned[float32](rows*(end-first)), rows, end-first), first}
+// A stretch is some consecutive rewards.
+type stretch struct{ first, count int }
+
+// newEffect pads the rows to whole vectors.
+func (m *Model) newEffect(player int, stretches ...stretch) effect {
+	rows, cols, width := m.layout.Sizes()[player], 0, 2*m.set.Width()
+	for _, s := range stretches {
+		cols += s.count
+	}
+	cols = (cols + width - 1) / width * width
+	return effect{kernel.NewMatrix(kernel.Aligned[float32](rows*cols), rows, cols), stretches}
+}
+
+// block is some of the effect's columns.
+func (e effect) block(first, count int) kernel.Matrix[float32] {
+	return kernel.Matrix[float32]{Data: e.Data[first:], Rows: e.Rows, Cols: count, Stride: e.Stride}
+}
+
+// stretchOf is one player's rewards, with their padding.
+func (m *Model) stretchOf(player int) stretch {
+	return stretch{m.layout.Index(player, 0, 0), m.set.Pad(m.layout.Sizes()[player])}
 }
 
 // newModel has every player play their first action, and no effects yet.
 func newModel(g game.Game, set *kernel.Set) *Model {
 	layout := set.NewLayout(g.Actions(), 1)
-	size := layout.Len()
+	size := layout.Len() + 2*set.Width()
 	m := &Model{
-		game: g, set: set, layout: layout, x: layout.New(), rewards: layout.New(), effects: make([][]effect, len(g.Actions())),
+		game: g, set: set, layout: layout, x: layout.New(), rewards: layout.New(), effects: make([]effect, len(g.Actions())),
 		changed: make([]int32, size), weights: make([]float32, size), sums: kernel.Aligned[float32](size),
-		change: layout.New(), wide: layout.New(), ones: slices.Repeat([]float64{1}, size),
+		change: layout.New(), wide: kernel.Aligned[float64](size), ones: slices.Repeat([]float64{1}, size),
 	}
 	for player := range g.Actions() {
 		m.x[layout.Index(player, 0, 0)] = 1
@@ -62,22 +81,19 @@ func Bytes(g *game.Dense) float64 {
 func FromTensor(g *game.Dense, set *kernel.Set) *Model {
 	m, strides := newModel(g, set), strides(g)
 	for j, rows := range g.Actions() {
-		start := m.layout.Index(j, 0, 0)
+		own := m.stretchOf(j)
 		for a := range rows {
-			m.rewards[start+a] = g.Working(j)[a*strides[j]]
+			m.rewards[own.first+a] = g.Working(j)[a*strides[j]]
 		}
-		earlier, later := newEffect(rows, 0, start), newEffect(rows, start+set.Pad(rows), m.layout.Len())
+		end := own.first + own.count
+		m.effects[j] = m.newEffect(j, stretch{0, own.first}, stretch{end, len(m.rewards) - end})
+		column := 0
 		for i, cols := range g.Actions() {
-			e := earlier
-			if i > j {
-				e = later
-			}
 			if i != j {
-				block := kernel.Matrix[float32]{Data: e.Data[m.layout.Index(i, 0, 0)-e.first:], Rows: rows, Cols: cols, Stride: e.Stride}
-				fill(set, block, g.Working(i), strides[j], strides[i])
+				fill(set, m.effects[j].block(column, cols), g.Working(i), strides[j], strides[i])
+				column += set.Pad(cols)
 			}
 		}
-		m.effects[j] = slices.DeleteFunc([]effect{earlier, later}, func(e effect) bool { return e.Cols == 0 })
 	}
 	return m
 }
@@ -90,15 +106,25 @@ func FromEdges(g *game.Polymatrix, set *kernel.Set) *Model {
 	}
 	m := newModel(g, set)
 	m.consult(game.Engine{Kernel: set, Threads: 1})
+	caused := make([][]game.Edge, len(m.effects))
 	for _, edge := range edges {
-		first, rows, unit := m.layout.Index(edge.Player, 0, 0), g.Actions()[edge.Other], g.Scale(edge.Player).Unit
-		offset := edge.Payoffs[0]
-		for k, payoff := range edge.Payoffs {
-			edge.Payoffs[k] = (payoff - offset) / unit
+		caused[edge.Other] = append(caused[edge.Other], edge)
+	}
+	for j, edges := range caused {
+		stretches := make([]stretch, len(edges))
+		for k, edge := range edges {
+			stretches[k] = m.stretchOf(edge.Player)
 		}
-		e := newEffect(rows, first, first+g.Actions()[edge.Player])
-		fill(set, e.Matrix, edge.Payoffs, 1, rows)
-		m.effects[edge.Other] = append(m.effects[edge.Other], e)
+		m.effects[j] = m.newEffect(j, stretches...)
+		column := 0
+		for k, edge := range edges {
+			offset, unit := edge.Payoffs[0], g.Scale(edge.Player).Unit
+			for at, payoff := range edge.Payoffs {
+				edge.Payoffs[at] = (payoff - offset) / unit
+			}
+			fill(set, m.effects[j].block(column, g.Actions()[edge.Player]), edge.Payoffs, 1, g.Actions()[j])
+			column += stretches[k].count
+		}
 	}
 	return m
 }
@@ -144,13 +170,18 @@ func (m *Model) play(player int, strategy []float64) (change []float64, reads in
 			count++
 		}
 	}
-	for _, e := range m.effects[player] {
-		sums, wide, rewards := m.sums[:e.Cols], m.wide[:e.Cols], m.rewards[e.first:][:e.Cols]
-		clear(sums)
-		m.set.Fold32(e.Matrix, m.changed[:count], &kernel.Fold[float32]{Sums: sums, RowWeights: weights})
-		m.set.Widen(wide, sums)
-		m.set.Add(rewards, rewards, wide)
-		reads += count * e.Cols
+	e := &m.effects[player]
+	if e.Cols == 0 || count == 0 {
+		return change, 0
 	}
-	return change, reads
+	sums, wide := m.sums[:e.Cols], m.wide[:e.Cols]
+	clear(sums)
+	m.set.Fold32(e.Matrix, m.changed[:count], &kernel.Fold[float32]{Sums: sums, RowWeights: weights})
+	m.set.Widen(wide, sums)
+	for _, s := range e.stretches {
+		rewards := m.rewards[s.first:][:s.count]
+		m.set.Add(rewards, rewards, wide[:s.count])
+		wide = wide[s.count:]
+	}
+	return change, count * e.Cols
 }
