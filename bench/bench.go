@@ -45,6 +45,7 @@ func Suites() []Suite {
 		{Name: "round", Title: "One OMWU round at full support, against read bandwidth", cases: roundCases},
 		{Name: "narrow", Title: "One OMWU round on payoffs that hold fewer bytes", cases: narrowCases},
 		{Name: "run", Title: "Whole runs, set-up included", cases: runCases},
+		{Name: "solve", Title: "A certified CCE, set-up included, against prm+ at the best round time", cases: solveCases, meanTarget: 5},
 		{Name: "batch", Title: "One OMWU round in a batch, per run, against the multiply-add peak", cases: batchCases},
 		{Name: "sweep", Title: "Whole sweeps, from the spec to both tables on disk", cases: sweepCases, meanTarget: 2},
 		{Name: "sweep-threads", Title: "Whole sweeps on two threads", cases: sweepThreadCases},

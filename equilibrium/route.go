@@ -142,7 +142,7 @@ func (s *search) race(g *game.Dense, program *program, specialist, learner *cont
 
 // The work that a specialist does before anything else is tried, in its own rounds and in oracle calls.
 const (
-	headStartSteps  = 2000
+	headStartSteps = 2000
 	headStartCalls = 32
 )
 

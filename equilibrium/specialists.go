@@ -92,7 +92,9 @@ func (a approaching) step(*search) (work, gap float64) {
 	return a.work, a.approach.Gap()
 }
 
-func (a approaching) submit(s *search) { s.offer(a.name(), distributionOf(a.game, a.approach.Answer())) }
+func (a approaching) submit(s *search) {
+	s.offer(a.name(), distributionOf(a.game, a.approach.Answer()))
+}
 
 // descending finds a CCE of a general-sum polymatrix game.
 type descending struct{ ensemble *ensemble.Ensemble }

@@ -21,6 +21,7 @@ import threadpoolctl
 JOBS = [
     "lp",
     "online",
+    "prm",
     "rounds",
     "softmax",
 ]

@@ -42,7 +42,7 @@ type Problem struct {
 	incentives
 	game    *game.Dense
 	simplex *lp.Solver
-	budget float64
+	budget  float64
 }
 
 // New prepares to find equilibria of g.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/kernel"
+	"github.com/hindsight/hindsight/tensor"
 )
 
 // A Model follows the rewards of a polymatrix game as its players change
@@ -80,17 +81,16 @@ func Bytes(g *game.Dense) float64 {
 // FromTensor takes each pair's matrix from the plane of the tensor in which all others play their first action.
 func FromTensor(g *game.Dense, set *kernel.Set) *Model {
 	m, strides := newModel(g, set), strides(g)
-	for j, rows := range g.Actions() {
+	for j := range g.Actions() {
 		own := m.stretchOf(j)
-		for a := range rows {
-			m.rewards[own.first+a] = g.Working(j)[a*strides[j]]
-		}
+		view, rewards := g.Tensor().View(j), m.layout.Segment(m.rewards, j)
+		copy(rewards, view.Line(rewards, 0, strides[j]))
 		end := own.first + own.count
 		m.effects[j] = m.newEffect(j, stretch{0, own.first}, stretch{end, len(m.rewards) - end})
 		column := 0
 		for i, cols := range g.Actions() {
 			if i != j {
-				fill(set, m.effects[j].block(column, cols), g.Working(i), strides[j], strides[i])
+				m.fill(m.effects[j].block(column, cols), g.Tensor().View(i), strides[j], strides[i])
 				column += set.Pad(cols)
 			}
 		}
@@ -118,11 +118,10 @@ func FromEdges(g *game.Polymatrix, set *kernel.Set) *Model {
 		m.effects[j] = m.newEffect(j, stretches...)
 		column := 0
 		for k, edge := range edges {
-			offset, unit := edge.Payoffs[0], g.Scale(edge.Player).Unit
+			e, offset, unit := &m.effects[j], edge.Payoffs[0], g.Scale(edge.Player).Unit
 			for at, payoff := range edge.Payoffs {
-				edge.Payoffs[at] = (payoff - offset) / unit
+				e.Data[at%e.Rows*e.Stride+column+at/e.Rows] = float32((payoff - offset) / unit)
 			}
-			fill(set, m.effects[j].block(column, g.Actions()[edge.Player]), edge.Payoffs, 1, g.Actions()[j])
 			column += stretches[k].count
 		}
 	}
@@ -136,10 +135,10 @@ func (m *Model) consult(engine game.Engine) {
 }
 
 // fill copies a plane of the tensor.
-func fill(set *kernel.Set, dst kernel.Matrix[float32], payoffs []float64, rowStride, colStride int) {
+func (m *Model) fill(dst kernel.Matrix[float32], payoffs tensor.View, rowStride, colStride int) {
 	if colStride == 1 {
 		for r := range dst.Rows {
-			set.Narrow(dst.Data[r*dst.Stride:][:dst.Cols], payoffs[r*rowStride:][:dst.Cols])
+			m.set.Narrow(dst.Data[r*dst.Stride:][:dst.Cols], payoffs.Line(m.wide[:dst.Cols], r*rowStride, 1))
 		}
 		return
 	}
@@ -149,7 +148,7 @@ func fill(set *kernel.Set, dst kernel.Matrix[float32], payoffs []float64, rowStr
 		for r := range dst.Rows {
 			row, at := dst.Data[r*dst.Stride+c:][:min(band, dst.Cols-c)], r*rowStride+c*colStride
 			for k := range row {
-				row[k] = float32(payoffs[at])
+				row[k] = float32(payoffs.At(at))
 				at += colStride
 			}
 		}

@@ -121,6 +121,7 @@ func (s *sampler) others(i, j int) int {
 
 // interaction is a mixed second difference of one player's relative payoffs.
 func (s *sampler) interaction(player, index int, a, b [2]int) float64 {
-	u := s.g.Working(player)[index:]
-	return (u[a[0]+b[0]] - u[a[0]+b[1]] - u[a[1]+b[0]] + u[a[1]+b[1]]) / s.g.Scale(player).WorkingSpan()
+	view := s.g.Tensor().View(player)
+	u := func(i, j int) float64 { return view.At(index + a[i] + b[j]) }
+	return (u(0, 0) - u(0, 1) - u(1, 0) + u(1, 1)) / s.g.Scale(player).WorkingSpan()
 }

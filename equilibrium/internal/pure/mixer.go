@@ -11,7 +11,8 @@ import (
 
 const (
 	// glance is the most actions that a player compares when they are far apart in memory.
-	glance = 32
+	glance       = 32
+	perCacheLine = 8
 	// The aim is below zero by a share of the gap, which halves in this many steps, down to the least.
 	marginSteps, leastMargin = 100, 0.2
 )
@@ -33,8 +34,7 @@ type Mixer struct {
 	// These have an entry for every action of every player, relative to the player's range.
 	regrets, column []float64
 	sides           []side
-	scores          []float64
-	terms           []term
+	scores, scratch []float64
 
 	profiles []int
 	shares   []float64
@@ -58,12 +58,6 @@ type pressure struct {
 	amount float64
 }
 
-// A term is a line of payoffs, and its weight in a score.
-type term struct {
-	payoffs []float64
-	weight  float64
-}
-
 // NewMixer starts from a distribution that passes its check for g.
 func NewMixer(g *game.Dense, set *kernel.Set, start *joint.Sparse) *Mixer {
 	m := &Mixer{
@@ -76,7 +70,7 @@ func NewMixer(g *game.Dense, set *kernel.Set, start *joint.Sparse) *Mixer {
 		actions += p.actions
 	}
 	m.regrets, m.column = make([]float64, actions), make([]float64, actions)
-	m.scores = make([]float64, slices.Max(m.shape))
+	m.scores, m.scratch = make([]float64, slices.Max(m.shape)), make([]float64, slices.Max(m.shape))
 	total := 0.0
 	for k, profile := range start.Profiles {
 		if probability := start.Probabilities[k]; probability > 0 {
@@ -155,31 +149,24 @@ func (m *Mixer) improve(mover int) {
 	if p.stride > 1 && count > glance {
 		first, count = min(p.action, count-glance), glance
 	}
-	line := m.line(p) + first*p.stride
-	m.terms = m.terms[:0]
+	line, scores := m.line(p)+first*p.stride, m.scores[:count]
+	clear(scores)
+	add := func(weight float64, whose *player, line int) {
+		m.set.AddScaled(scores, scores, weight, whose.payoffs.Line(m.scratch[:count], line, p.stride))
+		m.reads += 4 + count*min(p.stride, perCacheLine)/perCacheLine
+	}
 	for i := range m.players {
 		other, s := &m.players[i], &m.sides[i]
 		if s.total > 0 {
-			m.terms = append(m.terms, term{other.payoffs[line:], -s.total * s.perSpan})
+			add(-s.total*s.perSpan, other, line)
 		}
-		// What the mover's own deviations earn does not depend on the move.
-		for k := 0; i != mover && k < len(s.pressed); k++ {
-			deviated := line + (s.pressed[k].action-other.action)*other.stride
-			m.terms = append(m.terms, term{other.payoffs[deviated:], s.pressed[k].amount * s.perSpan})
+		if i == mover {
+			continue // what the mover's own deviations earn does not depend on the move
 		}
-	}
-	scores := m.scores[:count]
-	clear(scores)
-	for _, t := range m.terms {
-		if p.stride == 1 {
-			m.set.AddScaled(scores, scores, t.weight, t.payoffs[:count])
-			continue
-		}
-		for a := range scores {
-			scores[a] += t.weight * t.payoffs[a*p.stride]
+		for _, pressed := range s.pressed {
+			add(pressed.amount*s.perSpan, other, line+(pressed.action-other.action)*other.stride)
 		}
 	}
-	m.reads += len(m.terms) * (1 + count*min(p.stride, 8)/8)
 	m.move(p, first+slices.Index(scores, slices.Min(scores)))
 }
 
@@ -187,9 +174,9 @@ func (m *Mixer) improve(mover int) {
 func (m *Mixer) readColumn() {
 	for i := range m.players {
 		p, s := &m.players[i], &m.sides[i]
-		column, earned, line := m.column[s.first:][:p.actions], p.payoffs[m.index], p.payoffs[m.line(p):]
-		for a := range column {
-			column[a] = (line[a*p.stride] - earned) * s.perSpan
+		column, earned := m.column[s.first:][:p.actions], p.payoffs.At(m.index)
+		for a, payoff := range p.payoffs.Line(column, m.line(p), p.stride) {
+			column[a] = (payoff - earned) * s.perSpan
 		}
 	}
 	m.reads += 2 * len(m.column)

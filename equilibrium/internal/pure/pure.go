@@ -7,6 +7,7 @@ package pure
 
 import (
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/tensor"
 )
 
 // A cursor is a pure profile and its place in the tensor.
@@ -16,7 +17,7 @@ type cursor struct {
 }
 
 type player struct {
-	payoffs         []float64
+	payoffs         tensor.View
 	actions, stride int
 	action          int
 }
@@ -25,7 +26,7 @@ func newCursor(g *game.Dense, players []player) cursor {
 	stride := g.Profiles()
 	for i, m := range g.Actions() {
 		stride /= m
-		players = append(players, player{payoffs: g.Working(i), actions: m, stride: stride})
+		players = append(players, player{payoffs: g.Tensor().View(i), actions: m, stride: stride})
 	}
 	return cursor{players: players}
 }
@@ -40,9 +41,9 @@ func (c *cursor) line(p *player) int { return c.index - p.action*p.stride }
 
 // reply moves p to a best reply, and reports whether that is better than where they were.
 func (c *cursor) reply(p *player) bool {
-	best, most := p.action, p.payoffs[c.index]
+	best, most := p.action, p.payoffs.At(c.index)
 	for a, at := 0, c.line(p); a < p.actions; a, at = a+1, at+p.stride {
-		if payoff := p.payoffs[at]; payoff > most {
+		if payoff := p.payoffs.At(at); payoff > most {
 			best, most = a, payoff
 		}
 	}
