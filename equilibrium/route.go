@@ -17,7 +17,7 @@ const (
 	// A structured game with at most expandable payoffs is written out if learning is slow.
 	expandable = 1 << 22
 	// walkTurns bounds the walk of best replies, which seldom ends if it has not by then.
-	walkTurns = 24
+	walkTurns = 12
 	// learnerShare is the work that self-play gets beside another method. It is the last resort.
 	learnerShare = 0.25
 )

@@ -48,7 +48,7 @@ var errNotFinite = fault.Input("the game gave a reward that is not finite")
 func (s *search) certify(method string, d joint.Distribution) (Result, error) {
 	verify, ctx := joint.VerifyCCE, s.ctx
 	if s.Concept == CE {
-		verify = joint.Verify
+		verify = joint.VerifyCE
 	}
 	if ctx.Done() != nil {
 		ctx = context.WithoutCancel(ctx)

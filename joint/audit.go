@@ -153,7 +153,7 @@ func (a *audit) cells(ctx context.Context, g *game.Dense, cells func(yield func(
 		}
 		index, stride := g.Index(profile), 1
 		for player, told := range slices.Backward(profile) {
-			a.ledgers[player].postPure(p, told, g.Working(player)[index-told*stride:], stride)
+			a.ledgers[player].postPure(p, told, g.Tensor().View(player), index-told*stride, stride)
 			stride *= actions[player]
 		}
 	}

@@ -3,6 +3,7 @@ package joint
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/game"
 )
@@ -49,6 +50,23 @@ type Deviation struct {
 // Verify measures the CCE, CE and Nash gaps of d from the game and the
 // distribution alone. It computes in float64, whatever the engine says.
 func Verify(ctx context.Context, g game.Game, d Distribution, engine game.Engine) (*Certificate, error) {
+	c, err := VerifyCE(ctx, g, d, engine)
+	if err != nil {
+		return nil, err
+	}
+	independent := c
+	if _, mixture := d.(*Mixture); !mixture || len(probabilitiesOf(d)) > 1 {
+		if independent, err = VerifyCCE(ctx, g, Product(c.Marginals), engine); err != nil {
+			return nil, err
+		}
+	}
+	c.Nash = independent.CCE
+	c.Nash.Players = slices.Clone(c.Nash.Players)
+	return c, nil
+}
+
+// VerifyCE is a cheaper [Verify] that leaves the Nash gap empty.
+func VerifyCE(ctx context.Context, g game.Game, d Distribution, engine game.Engine) (*Certificate, error) {
 	return verify(ctx, g, d, engine, true)
 }
 
@@ -66,14 +84,14 @@ func Payoffs(ctx context.Context, g game.Game, d Distribution, engine game.Engin
 	return c.Payoffs, nil
 }
 
-func verify(ctx context.Context, g game.Game, d Distribution, engine game.Engine, all bool) (*Certificate, error) {
+func verify(ctx context.Context, g game.Game, d Distribution, engine game.Engine, swaps bool) (*Certificate, error) {
 	if err := d.Check(g.Actions()); err != nil {
 		return nil, err
 	}
 	engine.Float32 = false
 	a := &audit{game: g, engine: engine}
 	c := &Certificate{Marginals: d.Marginals(), Payoffs: make([]float64, len(g.Actions()))}
-	if err := a.run(ctx, d, c.Marginals, all); err != nil {
+	if err := a.run(ctx, d, c.Marginals, swaps); err != nil {
 		return nil, err
 	}
 	for player := range a.ledgers {
@@ -81,16 +99,9 @@ func verify(ctx context.Context, g game.Game, d Distribution, engine game.Engine
 		c.Payoffs[player] = scale.Payoff(a.ledgers[player].payoff())
 	}
 	c.CCE = a.gap((*ledger).bestFixed)
-	if !all {
-		return c, nil
+	if swaps {
+		c.CE = a.gap((*ledger).bestSwaps)
 	}
-	c.CE = a.gap((*ledger).bestSwaps)
-	if _, mixture := d.(*Mixture); !mixture || len(probabilitiesOf(d)) > 1 {
-		if err := a.run(ctx, Product(c.Marginals), c.Marginals, false); err != nil {
-			return nil, err
-		}
-	}
-	c.Nash = a.gap((*ledger).bestFixed)
 	return c, nil
 }
 

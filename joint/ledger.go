@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/kernel"
+	"github.com/hindsight/hindsight/tensor"
 )
 
 // A ledger adds up what one player gets, and could get, under a distribution.
@@ -91,11 +92,11 @@ func (l *ledger) flush() {
 }
 
 // postPure adds a situation of probability p in which the player is told one action.
-func (l *ledger) postPure(p float64, told int, rewards []float64, stride int) {
+func (l *ledger) postPure(p float64, told int, payoffs tensor.View, first, stride int) {
 	m := len(l.fixed)
 	row := l.rewards[:m]
-	for a := range row {
-		row[a] = rewards[a*stride] - l.base
+	for a, payoff := range payoffs.Line(row, first, stride) {
+		row[a] = payoff - l.base
 	}
 	l.obeyed += p * row[told]
 	l.set.AddScaled(l.fixed, l.fixed, p, row)

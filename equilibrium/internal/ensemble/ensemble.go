@@ -19,16 +19,16 @@ import (
 // members is the number of profiles. Each has a lane.
 const members = 8
 
-var (
+const (
 	// For this many rounds each profile is simply played on, which settles the easy parts of the game.
-	OpeningRounds, OpeningStep = 40, 4.0
+	openingRounds, openingStep = 40, 4.0
 	// A player minds their own regret this much more than their neighbours', which leaves fewer local minima.
-	Selfishness = 3.0
+	selfishness = 3.0
 	// A player's step grows while their gradient keeps its direction, and shrinks when it turns.
-	FirstStep, LongestStep, Growth, Shrinkage = 2.0, 200.0, 1.06, 0.6
-	MostMomentum                              = 0.8
+	firstStep, longestStep, growth, shrinkage = 2.0, 200.0, 1.06, 0.6
+	mostMomentum                              = 0.8
 	// Whoever keeps this share of their regret for a period is stuck, and jumps in some of the profiles.
-	Period, Stuck, Jumps = 32, 0.6, 2
+	period, stuck, jumps = 32, 0.6, 2
 )
 
 // An Ensemble is the profiles and the state of their descent.
@@ -82,7 +82,7 @@ func New(g *game.Polymatrix, set *kernel.Set, tolerance float64) *Ensemble {
 		p := &e.players[i]
 		*p = player{
 			layout: set.NewLayout(actions[i:i+1], members), x: layout.Segment(e.x, i),
-			mean: make([]float64, m), earlierWorst: 1, step: FirstStep, stale: true,
+			mean: make([]float64, m), earlierWorst: 1, step: firstStep, stale: true,
 		}
 		for _, vector := range []*[]float64{&p.settled, &p.regrets, &p.gradient, &p.lastGradient} {
 			*vector = make([]float64, len(p.x))
@@ -122,7 +122,7 @@ func (e *Ensemble) Distribution() *joint.Mixture {
 // Step moves every player who has reason to.
 func (e *Ensemble) Step() {
 	e.rounds++
-	if e.rounds <= OpeningRounds {
+	if e.rounds <= openingRounds {
 		e.open()
 	} else {
 		e.descend()
@@ -133,7 +133,7 @@ func (e *Ensemble) Step() {
 func (e *Ensemble) open() {
 	for i := range e.players {
 		p := &e.players[i]
-		e.set.AddScaled(p.gradient, p.x, OpeningStep, p.regrets)
+		e.set.AddScaled(p.gradient, p.x, openingStep, p.regrets)
 		p.layout.Normalize(p.x, p.gradient)
 		p.moved()
 	}
@@ -152,8 +152,8 @@ func (e *Ensemble) descend() {
 		} else {
 			p.streak = 0
 		}
-		if e.rounds%Period == 0 {
-			if p.worst > max(2*e.tolerance, Stuck*p.earlierWorst) {
+		if e.rounds%period == 0 {
+			if p.worst > max(2*e.tolerance, stuck*p.earlierWorst) {
 				e.jump(p)
 			}
 			p.earlierWorst = p.worst
@@ -214,7 +214,7 @@ func (e *Ensemble) press(p *player) {
 		}
 	}
 	e.set.AddScaled(weights, weights, -total, p.x)
-	e.set.AddScaled(p.gradient, p.push(), -Selfishness*total, p.regrets)
+	e.set.AddScaled(p.gradient, p.push(), -selfishness*total, p.regrets)
 	for _, edge := range p.edges {
 		e.set.MatMul(lanes(edge.other.push()), edge.payoffs, lanes(weights), kernel.Accumulate|kernel.Transposed)
 	}
@@ -229,9 +229,9 @@ func (e *Ensemble) move(p *player) {
 		}
 	}
 	if e.set.Dot(p.gradient, p.lastGradient) < 0 {
-		p.step *= Shrinkage
+		p.step *= shrinkage
 	} else {
-		p.step = min(p.step*Growth, LongestStep)
+		p.step = min(p.step*growth, longestStep)
 	}
 	change := e.scratch[:len(p.x)]
 	e.set.AddScaled(change, p.x, -p.step, p.gradient)
@@ -241,7 +241,7 @@ func (e *Ensemble) move(p *player) {
 	if e.set.Dot(change, p.gradient) > 0 {
 		p.streak /= 2
 	}
-	e.set.AddScaled(change, p.x, min(p.streak/(p.streak+3), MostMomentum), change)
+	e.set.AddScaled(change, p.x, min(p.streak/(p.streak+3), mostMomentum), change)
 	p.layout.Normalize(p.x, change)
 	p.gradient, p.lastGradient, p.pushed = p.lastGradient, p.gradient, false
 	p.streak++
@@ -251,13 +251,13 @@ func (e *Ensemble) move(p *player) {
 // jump makes a player take the action they most regret, in a few profiles.
 func (e *Ensemble) jump(p *player) {
 	best := slices.Index(p.mean, p.worst)
-	for range Jumps {
+	for range jumps {
 		lane := e.random.IntN(members)
 		for a := range p.mean {
 			p.x[a*members+lane] = 0
 		}
 		p.x[best*members+lane] = 1
 	}
-	p.step, p.streak = FirstStep, 0
+	p.step, p.streak = firstStep, 0
 	p.moved()
 }

@@ -142,14 +142,19 @@ func (m *Model) fill(dst kernel.Matrix[float32], payoffs tensor.View, rowStride,
 		}
 		return
 	}
-	// A band of columns fills whole cache lines, and reads only a few streams.
-	const band = 16
-	for c := 0; c < dst.Cols; c += band {
+	// A band of columns is read in order, and turned over while it is in the cache.
+	const width = 64
+	stride := dst.Rows | 16 // not a large power of two, which would crowd a few cache sets
+	band := make([]float32, min(width, dst.Cols)*stride)
+	for first := 0; first < dst.Cols; first += width {
+		count := min(width, dst.Cols-first)
+		for c := range count {
+			m.set.Narrow(band[c*stride:][:dst.Rows], payoffs.Line(m.wide[:dst.Rows], (first+c)*colStride, rowStride))
+		}
 		for r := range dst.Rows {
-			row, at := dst.Data[r*dst.Stride+c:][:min(band, dst.Cols-c)], r*rowStride+c*colStride
-			for k := range row {
-				row[k] = float32(payoffs.At(at))
-				at += colStride
+			row := dst.Data[r*dst.Stride+first:][:count]
+			for c := range row {
+				row[c] = band[c*stride+r]
 			}
 		}
 	}
