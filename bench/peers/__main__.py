@@ -24,6 +24,7 @@ JOBS = [
     "prm",
     "rounds",
     "softmax",
+    "structured",
 ]
 
 
