@@ -51,6 +51,7 @@ func Suites() []Suite {
 		{Name: "sweep-threads", Title: "Whole sweeps on two threads", cases: sweepThreadCases},
 		{Name: "softmax", Title: "Softmax", cases: softmaxCases},
 		{Name: "online", Title: "mwu over a CSV file of losses, parsing included", cases: onlineCases},
+		{Name: "structured", Title: "One OMWU round on a polymatrix or congestion game", cases: structuredCases},
 		{Name: "threads", Title: "One OMWU round on two threads", cases: threadCases},
 		{Name: "float32", Title: "One OMWU round in float32, against read bandwidth", cases: float32Cases},
 		{Name: "portable", Title: "One contraction in portable Go", cases: portableCases},

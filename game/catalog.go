@@ -199,7 +199,7 @@ var generators = []*family{{
 	Entry: Entry{"congestion", "routes over shared resources that slow down with load, with no tensor", drawn(
 		whole("resources", "20", 1, maxCount, "number of resources"),
 		whole("length", "3", 1, maxCount, "resources on each route"),
-		whole("power", "2", 1, maxDegree, "degree of each resource's cost, a polynomial in its load"),
+		whole("power", "2", 1, 20, "degree of each resource's cost, a polynomial in its load"),
 		whole("groups", "0", 0, maxPlayers, "number of different sets of routes; 0 gives each player their own"))},
 	bytes: congestionBytes, build: buildCongestion, structured: true,
 	complete: func(s *Spec) error {

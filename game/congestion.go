@@ -37,7 +37,6 @@ type Congestion struct {
 	resources []Resource
 	routes    [][][]int
 	loads     []loadRange
-	plan      *congestionPlan
 }
 
 // A loadRange counts the players who use a resource on all their routes, and on any.
@@ -68,7 +67,6 @@ func NewCongestion(resources []Resource, routes [][][]int, names Names) (*Conges
 	if err := c.measure(); err != nil {
 		return nil, err
 	}
-	c.plan = newCongestionPlan(c)
 	return c, nil
 }
 

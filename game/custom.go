@@ -85,3 +85,10 @@ func (o *outline) setRange(player int, lo, hi float64) error {
 	o.scales[player] = tensor.NewScale(lo, hi)
 	return nil
 }
+
+// delicate reports whether a player's payoffs would lose accuracy as plain sums of terms, whose sizes add up to terms.
+func (o *outline) delicate(player int, terms float64) bool {
+	const tolerated = 1 << 10 // ten bits
+	s := o.scales[player]
+	return s.Offset != 0 || s.Unit != 1 || terms > tolerated*s.Span()
+}

@@ -62,16 +62,8 @@ func bimatrix(name, title, description string, rows, columns []string, a, b []fl
 // symmetric describes a game by the first player's payoffs; the second's are their transpose.
 func symmetric(name, title, description string, actions []string, a ...float64) *family {
 	b := make([]float64, len(a))
-	transpose(b, a, len(actions))
-	return bimatrix(name, title, description, actions, actions, a, b)
-}
-
-// transpose sets dst to the transpose of a, which has that many rows.
-func transpose(dst, a []float64, rows int) {
-	columns := len(a) / rows
-	for r := range rows {
-		for c, value := range a[r*columns:][:columns] {
-			dst[c*rows+r] = value
-		}
+	for i := range b {
+		b[i] = a[i%len(actions)*len(actions)+i/len(actions)]
 	}
+	return bimatrix(name, title, description, actions, actions, a, b)
 }

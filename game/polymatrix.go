@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/internal/memory"
@@ -26,12 +27,16 @@ type Polymatrix struct {
 	// Player i's links are links[firstLink[i]:firstLink[i+1]], in the order of their neighbours.
 	links     []link
 	firstLink []int
-	// given holds a block for each link: the edge's transpose, so that a reward
-	// vector is a weighted sum of rows. working is nearly always the same memory.
+	// given has a matrix for each player, from start[i] on: their edges side by
+	// side. working is the same in working units, and nearly always the same memory.
 	given, working []float64
+	start          []int
+	// exact and rough give the payoffs in as few bytes as they can, without loss and in float32.
+	exact, rough func() *packing
 }
 
-type link struct{ other, at int }
+// A link is a neighbour, and the column at which their edge begins.
+type link struct{ other, column int }
 
 // NewPolymatrix makes a game from copies of the edges, which may come in any order.
 func NewPolymatrix(actions []int, edges []Edge, names Names) (*Polymatrix, error) {
@@ -48,7 +53,10 @@ func NewPolymatrix(actions []int, edges []Edge, names Names) (*Polymatrix, error
 		return nil, err
 	}
 	for _, e := range edges {
-		transpose(p.block(p.given, e.Player, p.link(e.Player, e.Other)), e.Payoffs, actions[e.Player])
+		block := p.block(p.given, e.Player, p.link(e.Player, e.Other))
+		for a := range block.Rows {
+			copy(row(block, a), e.Payoffs[a*block.Cols:])
+		}
 	}
 	if err := p.measure(); err != nil {
 		return nil, err
@@ -84,7 +92,7 @@ func firstWild(values []float64) int {
 // connect lays out a game with these edges, and leaves its payoffs 0.
 func connect(actions []int, edges []Edge, names Names) (*Polymatrix, error) {
 	n := len(actions)
-	p := &Polymatrix{outline: outline{slices.Clone(actions), names, make([]Scale, n)}, links: make([]link, len(edges)), firstLink: make([]int, n+1)}
+	p := &Polymatrix{outline: outline{slices.Clone(actions), names, make([]Scale, n)}, links: make([]link, len(edges)), firstLink: make([]int, n+1), start: make([]int, n+1)}
 	// Eight arrays of strategies and regrets are the least that any use of the game needs.
 	values := 0.0
 	for _, m := range actions {
@@ -105,18 +113,18 @@ func connect(actions []int, edges []Edge, names Names) (*Polymatrix, error) {
 		p.links[next[e.Player]].other = e.Other
 		next[e.Player]++
 	}
-	size := 0
 	for player, m := range actions {
-		links := p.linksOf(player)
+		links, columns := p.linksOf(player), 0
 		slices.SortFunc(links, func(a, b link) int { return a.other - b.other })
 		for i, l := range links {
 			if i > 0 && links[i-1].other == l.other {
 				return nil, fault.Input("two edges give player %d's payoffs against player %d", player+1, l.other+1)
 			}
-			links[i].at, size = size, size+m*actions[l.other]
+			links[i].column, columns = columns, columns+actions[l.other]
 		}
+		p.start[player+1] = p.start[player] + m*columns
 	}
-	p.given = kernel.Aligned[float64](size)
+	p.given = kernel.Aligned[float64](p.start[n])
 	p.working = p.given
 	return p, nil
 }
@@ -125,69 +133,70 @@ func (p *Polymatrix) linksOf(player int) []link {
 	return p.links[p.firstLink[player]:p.firstLink[player+1]]
 }
 
+// link finds a player's link to another. If there is none, its other is -1.
 func (p *Polymatrix) link(player, other int) link {
 	links := p.linksOf(player)
-	i, _ := slices.BinarySearchFunc(links, other, func(l link, other int) int { return l.other - other })
-	return links[i]
+	if i, found := slices.BinarySearchFunc(links, other, func(l link, other int) int { return l.other - other }); found {
+		return links[i]
+	}
+	return link{other: -1}
 }
 
-func (p *Polymatrix) block(payoffs []float64, player int, l link) []float64 {
-	return payoffs[l.at:][:p.actions[player]*p.actions[l.other]]
+func (p *Polymatrix) columns(player int) int {
+	return (p.start[player+1] - p.start[player]) / p.actions[player]
 }
 
-// columnRange sets lo and hi to the extremes of each column of a block.
-func columnRange(lo, hi, block []float64) {
-	copy(lo, block)
-	copy(hi, block)
-	for row := range slices.Chunk(block[len(lo):], len(lo)) {
-		for a, u := range row {
-			lo[a], hi[a] = min(lo[a], u), max(hi[a], u)
-		}
+// block is one edge's part of the player's matrix.
+func (p *Polymatrix) block(payoffs []float64, player int, l link) kernel.Matrix[float64] {
+	return kernel.Matrix[float64]{
+		Data: payoffs[p.start[player]+l.column:], Rows: p.actions[player], Cols: p.actions[l.other], Stride: p.columns(player),
 	}
 }
+
+func row(m kernel.Matrix[float64], r int) []float64 { return m.Data[r*m.Stride:][:m.Cols] }
 
 // measure finds each player's range. It is exact, since the neighbours choose independently.
 func (p *Polymatrix) measure() error {
-	// Terms this many times the range cost ten bits when they cancel.
-	const toleratedTerms = 1 << 10
-	scratch := make([]float64, 4*slices.Max(p.actions))
+	set, scratch := kernel.Best(), make([]float64, 2*slices.Max(p.actions))
 	for player, m := range p.actions {
-		clear(scratch[:4*m])
-		floor, ceiling, lo, hi := scratch[:m], scratch[m:2*m], scratch[2*m:3*m], scratch[3*m:4*m]
-		terms := 0.0
+		clear(scratch[:2*m])
+		floors, ceilings, terms := scratch[:m], scratch[m:2*m], 0.0
 		for _, l := range p.linksOf(player) {
-			columnRange(lo, hi, p.block(p.given, player, l))
+			block, largest := p.block(p.given, player, l), 0.0
 			for a := range m {
-				floor[a] += lo[a]
-				ceiling[a] += hi[a]
+				lo, hi := set.MinMax(row(block, a))
+				floors[a], ceilings[a], largest = floors[a]+lo, ceilings[a]+hi, max(largest, -lo, hi)
 			}
-			terms += max(-slices.Min(lo), slices.Max(hi))
+			terms += largest
 		}
-		if err := p.setRange(player, slices.Min(floor), slices.Max(ceiling)); err != nil {
+		if err := p.setRange(player, slices.Min(floors), slices.Max(ceilings)); err != nil {
 			return err
 		}
-		if s := p.scales[player]; s.Offset != 0 || s.Unit != 1 || terms > toleratedTerms*s.Span() {
-			p.rework(player, floor, lo, hi)
+		if p.delicate(player, terms) {
+			p.rework(player, floors)
 		}
 	}
+	p.exact = sync.OnceValue(func() *packing { return p.pack(false) })
+	p.rough = sync.OnceValue(func() *packing { return p.pack(true) })
 	return nil
 }
 
-// rework puts a player's blocks in working units. Each keeps only what varies
+// rework puts a player's edges in working units. Each keeps only what varies
 // with the neighbour's action, and the first takes the rest: each action's floor.
-func (p *Polymatrix) rework(player int, floor, lo, hi []float64) {
-	if &p.working[0] == &p.given[0] {
-		p.working = kernel.Aligned[float64](len(p.given))
-		copy(p.working, p.given)
-	}
+func (p *Polymatrix) rework(player int, floors []float64) {
 	scale := p.scales[player]
 	for i, l := range p.linksOf(player) {
-		block := p.block(p.working, player, l)
-		columnRange(lo, hi, block)
-		for at, u := range block {
-			a := at % len(lo)
-			if block[at] = (u - lo[a]) / scale.Unit; i == 0 {
-				block[at] += scale.Working(floor[a])
+		if &p.working[0] == &p.given[0] {
+			p.working = append(kernel.Aligned[float64](len(p.given))[:0], p.given...)
+		}
+		for a, floor := range floors {
+			payoffs, rest := row(p.block(p.working, player, l), a), 0.0
+			if i == 0 {
+				rest = scale.Working(floor)
+			}
+			lo := slices.Min(payoffs)
+			for b, u := range payoffs {
+				payoffs[b] = (u-lo)/scale.Unit + rest
 			}
 		}
 	}
@@ -195,29 +204,71 @@ func (p *Polymatrix) rework(player int, floor, lo, hi []float64) {
 
 // Edges returns copies of the edges, in the order of their players and then of the others.
 func (p *Polymatrix) Edges() []Edge {
-	edges, payoffs := make([]Edge, 0, len(p.links)), make([]float64, len(p.given))
+	edges, payoffs := make([]Edge, 0, len(p.links)), make([]float64, 0, len(p.given))
 	for player := range p.actions {
 		for _, l := range p.linksOf(player) {
-			block := slices.Clip(p.block(payoffs, player, l))
-			transpose(block, p.block(p.given, player, l), p.actions[l.other])
-			edges = append(edges, Edge{player, l.other, block})
+			block, from := p.block(p.given, player, l), len(payoffs)
+			for a := range block.Rows {
+				payoffs = append(payoffs, row(block, a)...)
+			}
+			edges = append(edges, Edge{player, l.other, slices.Clip(payoffs[from:])})
 		}
 	}
 	return edges
 }
 
 func (p *Polymatrix) pay(payoffs []float64, profile []int) {
-	for player, m := range p.actions {
+	for player, a := range profile {
 		payoffs[player] = 0
 		for _, l := range p.linksOf(player) {
-			payoffs[player] += p.given[l.at+profile[l.other]*m+profile[player]]
+			payoffs[player] += row(p.block(p.given, player, l), a)[profile[l.other]]
 		}
 	}
 }
 
-// expand grows each player's table from the last axis to the first, one own action at a time.
 func (p *Polymatrix) expand(ctx context.Context) (*Dense, error) {
-	return Tabulate(ctx, p.actions, p.pay, p.names)
+	tables, err := newTables(p.actions, len(p.actions))
+	if err != nil {
+		return nil, err
+	}
+	for player, table := range tables {
+		// terms is what each other player's actions add to the payoff of one own action.
+		terms := make([][]float64, len(p.actions))
+		for a := range p.actions[player] {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			for _, l := range p.linksOf(player) {
+				terms[l.other] = row(p.block(p.given, player, l), a)
+			}
+			spread(table, 0, p.actions, terms, player, a)
+		}
+	}
+	return NewDense(p.actions, tables, p.names)
+}
+
+// spread fills the part of a table in which one player has one action, with base plus a term for each other player.
+func spread(table []float64, base float64, actions []int, terms [][]float64, player, action int) {
+	switch {
+	case len(actions) == 0:
+		table[0] = base
+	case player == 0:
+		size := len(table) / actions[0]
+		spread(table[action*size:][:size], base, actions[1:], terms[1:], -1, action)
+	case len(actions) == 1 && terms[0] != nil:
+		for b, term := range terms[0] {
+			table[b] = base + term
+		}
+	default:
+		size := len(table) / actions[0]
+		for b := range actions[0] {
+			sum := base
+			if terms[0] != nil {
+				sum += terms[0][b]
+			}
+			spread(table[b*size:][:size], sum, actions[1:], terms[1:], player-1, action)
+		}
+	}
 }
 
 func (p *Polymatrix) negate() (*Polymatrix, error) {

@@ -28,7 +28,8 @@ func polymatrixBytes(s Spec) float64 {
 	const linkBytes = 64
 	joined, _ := countPairs(s)
 	mean := float64(totalActions(s.actions)) / float64(len(s.actions))
-	return 2 * float64(joined) * (8*mean*mean + linkBytes)
+	const packed = 1.5 // a copy for learning has at most half the bytes
+	return 2 * float64(joined) * (packed*8*mean*mean + linkBytes)
 }
 
 func buildPolymatrix(ctx context.Context, s Spec) (Game, error) {
@@ -71,19 +72,29 @@ func drawPolymatrix(ctx context.Context, s Spec, zeroSum bool) (*Polymatrix, err
 	if err != nil {
 		return nil, err
 	}
+	fill := (*seeded.Stream).Fill
+	if zeroSum {
+		fill = fillSigned
+	}
 	for player := range p.actions {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		for _, l := range p.linksOf(player) {
-			switch block := p.block(p.given, player, l); {
-			case !zeroSum:
-				random.Fill(block)
-			case player < l.other:
-				fillSigned(&random, block)
-			default:
-				transpose(block, p.block(p.given, l.other, p.link(l.other, player)), p.actions[player])
-				negate(block, block)
+			block := p.block(p.given, player, l)
+			if zeroSum && l.other < player {
+				continue
+			}
+			for a := range block.Rows {
+				fill(&random, row(block, a))
+			}
+			if zeroSum {
+				mirror := p.block(p.given, l.other, p.link(l.other, player))
+				for a := range block.Rows {
+					for b, u := range row(block, a) {
+						mirror.Data[b*mirror.Stride+a] = 0 - u
+					}
+				}
 			}
 		}
 	}

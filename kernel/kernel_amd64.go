@@ -49,6 +49,13 @@ func routinesAVX512() (r routines) {
 	r.combineLanes = combineLanesAVX512
 	r.outerLanes = outerLanesAVX512
 	r.matMul = matMulAVX512
+	r.gather = gatherAVX512
+	r.pileFloat64.dot = pileFloat64DotAVX512
+	r.pileFloat64.both = pileFloat64BothAVX512
+	r.pileFloat32.dot = pileFloat32DotAVX512
+	r.pileFloat32.both = pileFloat32BothAVX512
+	r.powerSums = powerSumsAVX512
+	r.polynomial = polynomialAVX512
 	return r
 }
 
@@ -184,6 +191,27 @@ func outerLanesAVX512(dst, a, b []float64, lanes int)
 //go:noescape
 func matMulAVX512(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride, aDepthStride, bStride, accumulate int)
 
+//go:noescape
+func gatherAVX512(dst, a []float64, places []int32, terms, width int)
+
+//go:noescape
+func pileFloat64DotAVX512(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+
+//go:noescape
+func pileFloat64BothAVX512(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+
+//go:noescape
+func pileFloat32DotAVX512(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+
+//go:noescape
+func pileFloat32BothAVX512(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+
+//go:noescape
+func powerSumsAVX512(dst, a []float64, lanes, degree int)
+
+//go:noescape
+func polynomialAVX512(a, coefficients []float64, lanes, degree int)
+
 func routinesAVX2() (r routines) {
 	r.add = addAVX2
 	r.mul = mulAVX2
@@ -229,6 +257,13 @@ func routinesAVX2() (r routines) {
 	r.combineLanes = combineLanesAVX2
 	r.outerLanes = outerLanesAVX2
 	r.matMul = matMulAVX2
+	r.gather = gatherAVX2
+	r.pileFloat64.dot = pileFloat64DotAVX2
+	r.pileFloat64.both = pileFloat64BothAVX2
+	r.pileFloat32.dot = pileFloat32DotAVX2
+	r.pileFloat32.both = pileFloat32BothAVX2
+	r.powerSums = powerSumsAVX2
+	r.polynomial = polynomialAVX2
 	return r
 }
 
@@ -363,3 +398,24 @@ func outerLanesAVX2(dst, a, b []float64, lanes int)
 
 //go:noescape
 func matMulAVX2(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride, aDepthStride, bStride, accumulate int)
+
+//go:noescape
+func gatherAVX2(dst, a []float64, places []int32, terms, width int)
+
+//go:noescape
+func pileFloat64DotAVX2(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+
+//go:noescape
+func pileFloat64BothAVX2(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+
+//go:noescape
+func pileFloat32DotAVX2(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+
+//go:noescape
+func pileFloat32BothAVX2(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+
+//go:noescape
+func powerSumsAVX2(dst, a []float64, lanes, degree int)
+
+//go:noescape
+func polynomialAVX2(a, coefficients []float64, lanes, degree int)

@@ -9188,6 +9188,3034 @@ done38:
 	VZEROUPPER
 	RET
 
+// func gatherAVX512(dst []float64, a []float64, places []int32, terms int, width int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·gatherAVX512(SB), NOSPLIT, $0-88
+	MOVQ dst_base+0(FP), AX
+	MOVQ a_base+24(FP), BX
+	MOVQ places_len+56(FP), CX
+	SHLQ $0x02, CX
+	MOVQ places_base+48(FP), DX
+	ADDQ DX, CX
+	MOVQ terms+72(FP), DX
+	MOVQ width+80(FP), SI
+	CMPQ SI, $+1
+	JG   wide1
+	CMPQ DX, $+1
+	JG   more4
+	MOVQ places_base+48(FP), DI
+
+loop5:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	ADDQ    $+8, DI
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop5
+	JMP     done3
+
+more4:
+	CMPQ DX, $+2
+	JG   more6
+	MOVQ places_base+48(FP), DI
+
+loop7:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	ADDQ    $+12, DI
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop7
+	JMP     done3
+
+more6:
+	CMPQ DX, $+3
+	JG   more8
+	MOVQ places_base+48(FP), DI
+
+loop9:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	MOVLQSX 12(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	ADDQ    $+16, DI
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop9
+	JMP     done3
+
+more8:
+	CMPQ DX, $+4
+	JG   more10
+	MOVQ places_base+48(FP), DI
+
+loop11:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	MOVLQSX 12(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	MOVLQSX 16(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	ADDQ    $+20, DI
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop11
+	JMP     done3
+
+more10:
+	MOVQ places_base+48(FP), DI
+
+loop12:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	MOVLQSX 12(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	MOVLQSX 16(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	ADDQ    $+20, DI
+	MOVQ    DX, R10
+
+loop13:
+	MOVLQSX (DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+4
+	JG      loop13
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop12
+
+done3:
+	JMP done2
+
+wide1:
+	CMPQ SI, $+32
+	JL   done14
+
+loop15:
+	CMPQ DX, $+1
+	JG   more17
+	MOVQ places_base+48(FP), DI
+
+loop18:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
+	VMOVUPD 64(BX)(R9*8), Z1
+	VMOVUPD 128(BX)(R9*8), Z2
+	VMOVUPD 192(BX)(R9*8), Z3
+	ADDQ    $+8, DI
+	VMOVUPD Z0, (AX)(R8*8)
+	VMOVUPD Z1, 64(AX)(R8*8)
+	VMOVUPD Z2, 128(AX)(R8*8)
+	VMOVUPD Z3, 192(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop18
+	JMP     done16
+
+more17:
+	MOVQ places_base+48(FP), DI
+
+loop19:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
+	VMOVUPD 64(BX)(R9*8), Z1
+	VMOVUPD 128(BX)(R9*8), Z2
+	VMOVUPD 192(BX)(R9*8), Z3
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop20:
+	MOVLQSX (DI), R9
+	VADDPD  (BX)(R9*8), Z0, Z0
+	VADDPD  64(BX)(R9*8), Z1, Z1
+	VADDPD  128(BX)(R9*8), Z2, Z2
+	VADDPD  192(BX)(R9*8), Z3, Z3
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JG      loop20
+	VMOVUPD Z0, (AX)(R8*8)
+	VMOVUPD Z1, 64(AX)(R8*8)
+	VMOVUPD Z2, 128(AX)(R8*8)
+	VMOVUPD Z3, 192(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop19
+
+done16:
+	ADDQ $+256, AX
+	ADDQ $+256, BX
+	SUBQ $+32, SI
+	CMPQ SI, $+32
+	JGE  loop15
+
+done14:
+	CMPQ SI, $+16
+	JL   done21
+
+loop22:
+	CMPQ DX, $+1
+	JG   more24
+	MOVQ places_base+48(FP), DI
+
+loop25:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
+	VMOVUPD 64(BX)(R9*8), Z1
+	ADDQ    $+8, DI
+	VMOVUPD Z0, (AX)(R8*8)
+	VMOVUPD Z1, 64(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop25
+	JMP     done23
+
+more24:
+	MOVQ places_base+48(FP), DI
+
+loop26:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
+	VMOVUPD 64(BX)(R9*8), Z1
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop27:
+	MOVLQSX (DI), R9
+	VADDPD  (BX)(R9*8), Z0, Z0
+	VADDPD  64(BX)(R9*8), Z1, Z1
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JG      loop27
+	VMOVUPD Z0, (AX)(R8*8)
+	VMOVUPD Z1, 64(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop26
+
+done23:
+	ADDQ $+128, AX
+	ADDQ $+128, BX
+	SUBQ $+16, SI
+	CMPQ SI, $+16
+	JGE  loop22
+
+done21:
+	CMPQ SI, $+8
+	JL   done28
+
+loop29:
+	CMPQ DX, $+1
+	JG   more31
+	MOVQ places_base+48(FP), DI
+
+loop32:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
+	ADDQ    $+8, DI
+	VMOVUPD Z0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop32
+	JMP     done30
+
+more31:
+	MOVQ places_base+48(FP), DI
+
+loop33:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop34:
+	MOVLQSX (DI), R9
+	VADDPD  (BX)(R9*8), Z0, Z0
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JG      loop34
+	VMOVUPD Z0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop33
+
+done30:
+	ADDQ $+64, AX
+	ADDQ $+64, BX
+	SUBQ $+8, SI
+	CMPQ SI, $+8
+	JGE  loop29
+
+done28:
+	CMPQ  SI, $+0
+	JE    whole35
+	MOVL  $-1, DI
+	BZHIL SI, DI, DI
+	KMOVW DI, K1
+	CMPQ  DX, $+1
+	JG    more37
+	MOVQ  places_base+48(FP), DI
+
+loop38:
+	MOVLQSX   (DI), R8
+	MOVLQSX   4(DI), R9
+	VMOVUPD.Z (BX)(R9*8), K1, Z0
+	ADDQ      $+8, DI
+	VMOVUPD   Z0, K1, (AX)(R8*8)
+	CMPQ      DI, CX
+	JL        loop38
+	JMP       done36
+
+more37:
+	MOVQ places_base+48(FP), DI
+
+loop39:
+	MOVLQSX   (DI), R8
+	MOVLQSX   4(DI), R9
+	VMOVUPD.Z (BX)(R9*8), K1, Z0
+	ADDQ      $+8, DI
+	MOVQ      DX, R10
+
+loop40:
+	MOVLQSX   (DI), R9
+	VMOVUPD.Z (BX)(R9*8), K1, Z1
+	VADDPD    Z1, Z0, Z0
+	ADDQ      $+4, DI
+	SUBQ      $+1, R10
+	CMPQ      R10, $+1
+	JG        loop40
+	VMOVUPD   Z0, K1, (AX)(R8*8)
+	CMPQ      DI, CX
+	JL        loop39
+
+done36:
+whole35:
+done2:
+	VZEROUPPER
+	RET
+
+// func pileFloat64DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float64, shapes []int32)
+// Requires: AVX, AVX512F, BMI2, MMX+
+TEXT ·pileFloat64DotAVX512(SB), NOSPLIT, $0-144
+	MOVQ shapes_base+120(FP), AX
+	MOVQ data_base+96(FP), BX
+	MOVQ colWeights_base+72(FP), CX
+	MOVQ sums_base+0(FP), DX
+
+matrix1:
+	MOVLQSX (AX), SI
+	MOVLQSX 4(AX), R8
+	MOVLQSX 8(AX), DI
+	CMPQ    R8, $+4
+	JL      done2
+
+loop3:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   DI, R10
+	SHLQ   $0x03, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   DI, R11
+	SHLQ   $0x03, R11
+	ADDQ   R9, R11
+	MOVQ   R11, R10
+	MOVQ   DI, R12
+	SHLQ   $0x03, R12
+	ADDQ   R10, R12
+	MOVQ   R12, R11
+	MOVQ   $+0, R12
+	MOVQ   DI, R13
+	CMPQ   R13, $+8
+	JL     done4
+
+loop5:
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPD     (CX)(R12*8), Z4
+	VFMADD231PD (BX)(R12*8), Z4, Z0
+	VFMADD231PD (R9)(R12*8), Z4, Z1
+	VFMADD231PD (R10)(R12*8), Z4, Z2
+	VFMADD231PD (R11)(R12*8), Z4, Z3
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop5
+
+done4:
+	CMPQ        R13, $+0
+	JE          whole6
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPD.Z   (CX)(R12*8), K1, Z4
+	VMOVUPD.Z   (BX)(R12*8), K1, Z5
+	VFMADD231PD Z5, Z4, Z0
+	VMOVUPD.Z   (R9)(R12*8), K1, Z5
+	VFMADD231PD Z5, Z4, Z1
+	VMOVUPD.Z   (R10)(R12*8), K1, Z5
+	VFMADD231PD Z5, Z4, Z2
+	VMOVUPD.Z   (R11)(R12*8), K1, Z5
+	VFMADD231PD Z5, Z4, Z3
+
+whole6:
+	MOVQ       dots_base+48(FP), R12
+	VSHUFF64X2 $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VMOVSD     X0, (R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VMOVSD     X1, 8(R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VMOVSD     X2, 16(R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z3, Z3, Z4
+	VADDPD     Z4, Z3, Z3
+	VSHUFF64X2 $0xb1, Z3, Z3, Z4
+	VADDPD     Z4, Z3, Z3
+	VSHUFPS    $0x4e, Z3, Z3, Z4
+	VADDPD     Z4, Z3, Z3
+	VMOVSD     X3, 24(R12)(SI*8)
+	MOVQ       DI, R12
+	SHLQ       $0x03, R12
+	ADDQ       R11, R12
+	MOVQ       R12, BX
+	ADDQ       $+4, SI
+	SUBQ       $+4, R8
+	CMPQ       R8, $+4
+	JGE        loop3
+
+done2:
+	CMPQ R8, $+3
+	JL   done7
+
+loop8:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   DI, R10
+	SHLQ   $0x03, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   DI, R11
+	SHLQ   $0x03, R11
+	ADDQ   R9, R11
+	MOVQ   R11, R10
+	MOVQ   $+0, R11
+	MOVQ   DI, R12
+	CMPQ   R12, $+8
+	JL     done9
+
+loop10:
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPD     (CX)(R11*8), Z3
+	VFMADD231PD (BX)(R11*8), Z3, Z0
+	VFMADD231PD (R9)(R11*8), Z3, Z1
+	VFMADD231PD (R10)(R11*8), Z3, Z2
+	ADDQ        $+8, R11
+	SUBQ        $+8, R12
+	CMPQ        R12, $+8
+	JGE         loop10
+
+done9:
+	CMPQ        R12, $+0
+	JE          whole11
+	MOVL        $-1, R13
+	BZHIL       R12, R13, R13
+	KMOVW       R13, K1
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPD.Z   (CX)(R11*8), K1, Z3
+	VMOVUPD.Z   (BX)(R11*8), K1, Z4
+	VFMADD231PD Z4, Z3, Z0
+	VMOVUPD.Z   (R9)(R11*8), K1, Z4
+	VFMADD231PD Z4, Z3, Z1
+	VMOVUPD.Z   (R10)(R11*8), K1, Z4
+	VFMADD231PD Z4, Z3, Z2
+
+whole11:
+	MOVQ       dots_base+48(FP), R11
+	VSHUFF64X2 $0x4e, Z0, Z0, Z3
+	VADDPD     Z3, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z3
+	VADDPD     Z3, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z3
+	VADDPD     Z3, Z0, Z0
+	VMOVSD     X0, (R11)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VMOVSD     X1, 8(R11)(SI*8)
+	VSHUFF64X2 $0x4e, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z2
+	VMOVSD     X2, 16(R11)(SI*8)
+	MOVQ       DI, R11
+	SHLQ       $0x03, R11
+	ADDQ       R10, R11
+	MOVQ       R11, BX
+	ADDQ       $+3, SI
+	SUBQ       $+3, R8
+	CMPQ       R8, $+3
+	JGE        loop8
+
+done7:
+	CMPQ R8, $+2
+	JL   done12
+
+loop13:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   DI, R10
+	SHLQ   $0x03, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   $+0, R10
+	MOVQ   DI, R11
+	CMPQ   R11, $+8
+	JL     done14
+
+loop15:
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPD     (CX)(R10*8), Z2
+	VFMADD231PD (BX)(R10*8), Z2, Z0
+	VFMADD231PD (R9)(R10*8), Z2, Z1
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop15
+
+done14:
+	CMPQ        R11, $+0
+	JE          whole16
+	MOVL        $-1, R12
+	BZHIL       R11, R12, R12
+	KMOVW       R12, K1
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPD.Z   (CX)(R10*8), K1, Z2
+	VMOVUPD.Z   (BX)(R10*8), K1, Z3
+	VFMADD231PD Z3, Z2, Z0
+	VMOVUPD.Z   (R9)(R10*8), K1, Z3
+	VFMADD231PD Z3, Z2, Z1
+
+whole16:
+	MOVQ       dots_base+48(FP), R10
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VMOVSD     X0, (R10)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVSD     X1, 8(R10)(SI*8)
+	MOVQ       DI, R10
+	SHLQ       $0x03, R10
+	ADDQ       R9, R10
+	MOVQ       R10, BX
+	ADDQ       $+2, SI
+	SUBQ       $+2, R8
+	CMPQ       R8, $+2
+	JGE        loop13
+
+done12:
+	CMPQ R8, $+1
+	JL   done17
+
+loop18:
+	VXORPS X0, X0, X0
+	MOVQ   $+0, R9
+	MOVQ   DI, R10
+	CMPQ   R10, $+8
+	JL     done19
+
+loop20:
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPD     (CX)(R9*8), Z1
+	VFMADD231PD (BX)(R9*8), Z1, Z0
+	ADDQ        $+8, R9
+	SUBQ        $+8, R10
+	CMPQ        R10, $+8
+	JGE         loop20
+
+done19:
+	CMPQ        R10, $+0
+	JE          whole21
+	MOVL        $-1, R11
+	BZHIL       R10, R11, R11
+	KMOVW       R11, K1
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPD.Z   (CX)(R9*8), K1, Z1
+	VMOVUPD.Z   (BX)(R9*8), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+
+whole21:
+	MOVQ       dots_base+48(FP), R9
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, (R9)(SI*8)
+	MOVQ       DI, R9
+	SHLQ       $0x03, R9
+	ADDQ       BX, R9
+	MOVQ       R9, BX
+	ADDQ       $+1, SI
+	SUBQ       $+1, R8
+	CMPQ       R8, $+1
+	JGE        loop18
+
+done17:
+	SHLQ $0x03, DI
+	ADDQ DI, CX
+	ADDQ DI, DX
+	ADDQ $+12, AX
+	MOVQ shapes_len+128(FP), R9
+	SHLQ $0x02, R9
+	MOVQ shapes_base+120(FP), R10
+	ADDQ R10, R9
+	CMPQ AX, R9
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func pileFloat64BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float64, shapes []int32)
+// Requires: AVX, AVX512F, BMI2, MMX+
+TEXT ·pileFloat64BothAVX512(SB), NOSPLIT, $0-144
+	MOVQ shapes_base+120(FP), AX
+	MOVQ data_base+96(FP), BX
+	MOVQ colWeights_base+72(FP), CX
+	MOVQ sums_base+0(FP), DX
+
+matrix1:
+	MOVLQSX (AX), SI
+	MOVLQSX 4(AX), R8
+	MOVLQSX 8(AX), DI
+	CMPQ    R8, $+4
+	JL      done2
+
+loop3:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         DI, R10
+	SHLQ         $0x03, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         DI, R11
+	SHLQ         $0x03, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R10
+	MOVQ         DI, R12
+	SHLQ         $0x03, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R11
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(SI*8), Z4
+	VBROADCASTSD 8(R12)(SI*8), Z5
+	VBROADCASTSD 16(R12)(SI*8), Z6
+	VBROADCASTSD 24(R12)(SI*8), Z7
+	MOVQ         $+0, R12
+	MOVQ         DI, R13
+	CMPQ         R13, $+8
+	JL           done4
+
+loop5:
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPD     (CX)(R12*8), Z8
+	VMOVUPD     (DX)(R12*8), Z9
+	VMOVUPD     (BX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z0
+	VFMADD231PD Z10, Z4, Z9
+	VMOVUPD     (R9)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z1
+	VFMADD231PD Z10, Z5, Z9
+	VMOVUPD     (R10)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z2
+	VFMADD231PD Z10, Z6, Z9
+	VMOVUPD     (R11)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z3
+	VFMADD231PD Z10, Z7, Z9
+	VMOVUPD     Z9, (DX)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop5
+
+done4:
+	CMPQ        R13, $+0
+	JE          whole6
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPD.Z   (CX)(R12*8), K1, Z8
+	VMOVUPD.Z   (DX)(R12*8), K1, Z9
+	VMOVUPD.Z   (BX)(R12*8), K1, Z10
+	VFMADD231PD Z10, Z8, Z0
+	VFMADD231PD Z10, Z4, Z9
+	VMOVUPD.Z   (R9)(R12*8), K1, Z10
+	VFMADD231PD Z10, Z8, Z1
+	VFMADD231PD Z10, Z5, Z9
+	VMOVUPD.Z   (R10)(R12*8), K1, Z10
+	VFMADD231PD Z10, Z8, Z2
+	VFMADD231PD Z10, Z6, Z9
+	VMOVUPD.Z   (R11)(R12*8), K1, Z10
+	VFMADD231PD Z10, Z8, Z3
+	VFMADD231PD Z10, Z7, Z9
+	VMOVUPD     Z9, K1, (DX)(R12*8)
+
+whole6:
+	MOVQ       dots_base+48(FP), R12
+	VSHUFF64X2 $0x4e, Z0, Z0, Z8
+	VADDPD     Z8, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z8
+	VADDPD     Z8, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z8
+	VADDPD     Z8, Z0, Z0
+	VMOVSD     X0, (R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z8
+	VADDPD     Z8, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z8
+	VADDPD     Z8, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z8
+	VADDPD     Z8, Z1, Z1
+	VMOVSD     X1, 8(R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z2, Z2, Z8
+	VADDPD     Z8, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z8
+	VADDPD     Z8, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z8
+	VADDPD     Z8, Z2, Z2
+	VMOVSD     X2, 16(R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z3, Z3, Z8
+	VADDPD     Z8, Z3, Z3
+	VSHUFF64X2 $0xb1, Z3, Z3, Z8
+	VADDPD     Z8, Z3, Z3
+	VSHUFPS    $0x4e, Z3, Z3, Z8
+	VADDPD     Z8, Z3, Z3
+	VMOVSD     X3, 24(R12)(SI*8)
+	MOVQ       DI, R12
+	SHLQ       $0x03, R12
+	ADDQ       R11, R12
+	MOVQ       R12, BX
+	ADDQ       $+4, SI
+	SUBQ       $+4, R8
+	CMPQ       R8, $+4
+	JGE        loop3
+
+done2:
+	CMPQ R8, $+3
+	JL   done7
+
+loop8:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         DI, R10
+	SHLQ         $0x03, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         DI, R11
+	SHLQ         $0x03, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R10
+	MOVQ         rowWeights_base+24(FP), R11
+	VBROADCASTSD (R11)(SI*8), Z3
+	VBROADCASTSD 8(R11)(SI*8), Z4
+	VBROADCASTSD 16(R11)(SI*8), Z5
+	MOVQ         $+0, R11
+	MOVQ         DI, R12
+	CMPQ         R12, $+8
+	JL           done9
+
+loop10:
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPD     (CX)(R11*8), Z6
+	VMOVUPD     (DX)(R11*8), Z7
+	VMOVUPD     (BX)(R11*8), Z8
+	VFMADD231PD Z8, Z6, Z0
+	VFMADD231PD Z8, Z3, Z7
+	VMOVUPD     (R9)(R11*8), Z8
+	VFMADD231PD Z8, Z6, Z1
+	VFMADD231PD Z8, Z4, Z7
+	VMOVUPD     (R10)(R11*8), Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z5, Z7
+	VMOVUPD     Z7, (DX)(R11*8)
+	ADDQ        $+8, R11
+	SUBQ        $+8, R12
+	CMPQ        R12, $+8
+	JGE         loop10
+
+done9:
+	CMPQ        R12, $+0
+	JE          whole11
+	MOVL        $-1, R13
+	BZHIL       R12, R13, R13
+	KMOVW       R13, K1
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPD.Z   (CX)(R11*8), K1, Z6
+	VMOVUPD.Z   (DX)(R11*8), K1, Z7
+	VMOVUPD.Z   (BX)(R11*8), K1, Z8
+	VFMADD231PD Z8, Z6, Z0
+	VFMADD231PD Z8, Z3, Z7
+	VMOVUPD.Z   (R9)(R11*8), K1, Z8
+	VFMADD231PD Z8, Z6, Z1
+	VFMADD231PD Z8, Z4, Z7
+	VMOVUPD.Z   (R10)(R11*8), K1, Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z5, Z7
+	VMOVUPD     Z7, K1, (DX)(R11*8)
+
+whole11:
+	MOVQ       dots_base+48(FP), R11
+	VSHUFF64X2 $0x4e, Z0, Z0, Z6
+	VADDPD     Z6, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z6
+	VADDPD     Z6, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z6
+	VADDPD     Z6, Z0, Z0
+	VMOVSD     X0, (R11)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z6
+	VADDPD     Z6, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z6
+	VADDPD     Z6, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z6
+	VADDPD     Z6, Z1, Z1
+	VMOVSD     X1, 8(R11)(SI*8)
+	VSHUFF64X2 $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VMOVSD     X2, 16(R11)(SI*8)
+	MOVQ       DI, R11
+	SHLQ       $0x03, R11
+	ADDQ       R10, R11
+	MOVQ       R11, BX
+	ADDQ       $+3, SI
+	SUBQ       $+3, R8
+	CMPQ       R8, $+3
+	JGE        loop8
+
+done7:
+	CMPQ R8, $+2
+	JL   done12
+
+loop13:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVQ         DI, R10
+	SHLQ         $0x03, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         rowWeights_base+24(FP), R10
+	VBROADCASTSD (R10)(SI*8), Z2
+	VBROADCASTSD 8(R10)(SI*8), Z3
+	MOVQ         $+0, R10
+	MOVQ         DI, R11
+	CMPQ         R11, $+8
+	JL           done14
+
+loop15:
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPD     (CX)(R10*8), Z4
+	VMOVUPD     (DX)(R10*8), Z5
+	VMOVUPD     (BX)(R10*8), Z6
+	VFMADD231PD Z6, Z4, Z0
+	VFMADD231PD Z6, Z2, Z5
+	VMOVUPD     (R9)(R10*8), Z6
+	VFMADD231PD Z6, Z4, Z1
+	VFMADD231PD Z6, Z3, Z5
+	VMOVUPD     Z5, (DX)(R10*8)
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop15
+
+done14:
+	CMPQ        R11, $+0
+	JE          whole16
+	MOVL        $-1, R12
+	BZHIL       R11, R12, R12
+	KMOVW       R12, K1
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPD.Z   (CX)(R10*8), K1, Z4
+	VMOVUPD.Z   (DX)(R10*8), K1, Z5
+	VMOVUPD.Z   (BX)(R10*8), K1, Z6
+	VFMADD231PD Z6, Z4, Z0
+	VFMADD231PD Z6, Z2, Z5
+	VMOVUPD.Z   (R9)(R10*8), K1, Z6
+	VFMADD231PD Z6, Z4, Z1
+	VFMADD231PD Z6, Z3, Z5
+	VMOVUPD     Z5, K1, (DX)(R10*8)
+
+whole16:
+	MOVQ       dots_base+48(FP), R10
+	VSHUFF64X2 $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VMOVSD     X0, (R10)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VMOVSD     X1, 8(R10)(SI*8)
+	MOVQ       DI, R10
+	SHLQ       $0x03, R10
+	ADDQ       R9, R10
+	MOVQ       R10, BX
+	ADDQ       $+2, SI
+	SUBQ       $+2, R8
+	CMPQ       R8, $+2
+	JGE        loop13
+
+done12:
+	CMPQ R8, $+1
+	JL   done17
+
+loop18:
+	VXORPS       X0, X0, X0
+	MOVQ         rowWeights_base+24(FP), R9
+	VBROADCASTSD (R9)(SI*8), Z1
+	MOVQ         $+0, R9
+	MOVQ         DI, R10
+	CMPQ         R10, $+8
+	JL           done19
+
+loop20:
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPD     (CX)(R9*8), Z2
+	VMOVUPD     (DX)(R9*8), Z3
+	VMOVUPD     (BX)(R9*8), Z4
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z4, Z1, Z3
+	VMOVUPD     Z3, (DX)(R9*8)
+	ADDQ        $+8, R9
+	SUBQ        $+8, R10
+	CMPQ        R10, $+8
+	JGE         loop20
+
+done19:
+	CMPQ        R10, $+0
+	JE          whole21
+	MOVL        $-1, R11
+	BZHIL       R10, R11, R11
+	KMOVW       R11, K1
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPD.Z   (CX)(R9*8), K1, Z2
+	VMOVUPD.Z   (DX)(R9*8), K1, Z3
+	VMOVUPD.Z   (BX)(R9*8), K1, Z4
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z4, Z1, Z3
+	VMOVUPD     Z3, K1, (DX)(R9*8)
+
+whole21:
+	MOVQ       dots_base+48(FP), R9
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VMOVSD     X0, (R9)(SI*8)
+	MOVQ       DI, R9
+	SHLQ       $0x03, R9
+	ADDQ       BX, R9
+	MOVQ       R9, BX
+	ADDQ       $+1, SI
+	SUBQ       $+1, R8
+	CMPQ       R8, $+1
+	JGE        loop18
+
+done17:
+	SHLQ $0x03, DI
+	ADDQ DI, CX
+	ADDQ DI, DX
+	ADDQ $+12, AX
+	MOVQ shapes_len+128(FP), R9
+	SHLQ $0x02, R9
+	MOVQ shapes_base+120(FP), R10
+	ADDQ R10, R9
+	CMPQ AX, R9
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func pileFloat32DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float32, shapes []int32)
+// Requires: AVX, AVX512F, BMI2, MMX+
+TEXT ·pileFloat32DotAVX512(SB), NOSPLIT, $0-144
+	MOVQ shapes_base+120(FP), AX
+	MOVQ data_base+96(FP), BX
+	MOVQ colWeights_base+72(FP), CX
+	MOVQ sums_base+0(FP), DX
+
+matrix1:
+	MOVLQSX (AX), SI
+	MOVLQSX 4(AX), R8
+	MOVLQSX 8(AX), DI
+	CMPQ    R8, $+4
+	JL      done2
+
+loop3:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   DI, R10
+	SHLQ   $0x02, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   DI, R11
+	SHLQ   $0x02, R11
+	ADDQ   R9, R11
+	MOVQ   R11, R10
+	MOVQ   DI, R12
+	SHLQ   $0x02, R12
+	ADDQ   R10, R12
+	MOVQ   R12, R11
+	MOVQ   $+0, R12
+	MOVQ   DI, R13
+	CMPQ   R13, $+8
+	JL     done4
+
+loop5:
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPD     (CX)(R12*8), Z4
+	VCVTPS2PD   (BX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z0
+	VCVTPS2PD   (R9)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z1
+	VCVTPS2PD   (R10)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z2
+	VCVTPS2PD   (R11)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z3
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop5
+
+done4:
+	CMPQ        R13, $+0
+	JE          whole6
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPD.Z   (CX)(R12*8), K1, Z4
+	VCVTPS2PD.Z (BX)(R12*4), K1, Z5
+	VFMADD231PD Z5, Z4, Z0
+	VCVTPS2PD.Z (R9)(R12*4), K1, Z5
+	VFMADD231PD Z5, Z4, Z1
+	VCVTPS2PD.Z (R10)(R12*4), K1, Z5
+	VFMADD231PD Z5, Z4, Z2
+	VCVTPS2PD.Z (R11)(R12*4), K1, Z5
+	VFMADD231PD Z5, Z4, Z3
+
+whole6:
+	MOVQ       dots_base+48(FP), R12
+	VSHUFF64X2 $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VMOVSD     X0, (R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VMOVSD     X1, 8(R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VMOVSD     X2, 16(R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z3, Z3, Z4
+	VADDPD     Z4, Z3, Z3
+	VSHUFF64X2 $0xb1, Z3, Z3, Z4
+	VADDPD     Z4, Z3, Z3
+	VSHUFPS    $0x4e, Z3, Z3, Z4
+	VADDPD     Z4, Z3, Z3
+	VMOVSD     X3, 24(R12)(SI*8)
+	MOVQ       DI, R12
+	SHLQ       $0x02, R12
+	ADDQ       R11, R12
+	MOVQ       R12, BX
+	ADDQ       $+4, SI
+	SUBQ       $+4, R8
+	CMPQ       R8, $+4
+	JGE        loop3
+
+done2:
+	CMPQ R8, $+3
+	JL   done7
+
+loop8:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   DI, R10
+	SHLQ   $0x02, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   DI, R11
+	SHLQ   $0x02, R11
+	ADDQ   R9, R11
+	MOVQ   R11, R10
+	MOVQ   $+0, R11
+	MOVQ   DI, R12
+	CMPQ   R12, $+8
+	JL     done9
+
+loop10:
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPD     (CX)(R11*8), Z3
+	VCVTPS2PD   (BX)(R11*4), Z4
+	VFMADD231PD Z4, Z3, Z0
+	VCVTPS2PD   (R9)(R11*4), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VCVTPS2PD   (R10)(R11*4), Z4
+	VFMADD231PD Z4, Z3, Z2
+	ADDQ        $+8, R11
+	SUBQ        $+8, R12
+	CMPQ        R12, $+8
+	JGE         loop10
+
+done9:
+	CMPQ        R12, $+0
+	JE          whole11
+	MOVL        $-1, R13
+	BZHIL       R12, R13, R13
+	KMOVW       R13, K1
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPD.Z   (CX)(R11*8), K1, Z3
+	VCVTPS2PD.Z (BX)(R11*4), K1, Z4
+	VFMADD231PD Z4, Z3, Z0
+	VCVTPS2PD.Z (R9)(R11*4), K1, Z4
+	VFMADD231PD Z4, Z3, Z1
+	VCVTPS2PD.Z (R10)(R11*4), K1, Z4
+	VFMADD231PD Z4, Z3, Z2
+
+whole11:
+	MOVQ       dots_base+48(FP), R11
+	VSHUFF64X2 $0x4e, Z0, Z0, Z3
+	VADDPD     Z3, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z3
+	VADDPD     Z3, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z3
+	VADDPD     Z3, Z0, Z0
+	VMOVSD     X0, (R11)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VMOVSD     X1, 8(R11)(SI*8)
+	VSHUFF64X2 $0x4e, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z2
+	VMOVSD     X2, 16(R11)(SI*8)
+	MOVQ       DI, R11
+	SHLQ       $0x02, R11
+	ADDQ       R10, R11
+	MOVQ       R11, BX
+	ADDQ       $+3, SI
+	SUBQ       $+3, R8
+	CMPQ       R8, $+3
+	JGE        loop8
+
+done7:
+	CMPQ R8, $+2
+	JL   done12
+
+loop13:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   DI, R10
+	SHLQ   $0x02, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   $+0, R10
+	MOVQ   DI, R11
+	CMPQ   R11, $+8
+	JL     done14
+
+loop15:
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPD     (CX)(R10*8), Z2
+	VCVTPS2PD   (BX)(R10*4), Z3
+	VFMADD231PD Z3, Z2, Z0
+	VCVTPS2PD   (R9)(R10*4), Z3
+	VFMADD231PD Z3, Z2, Z1
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop15
+
+done14:
+	CMPQ        R11, $+0
+	JE          whole16
+	MOVL        $-1, R12
+	BZHIL       R11, R12, R12
+	KMOVW       R12, K1
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPD.Z   (CX)(R10*8), K1, Z2
+	VCVTPS2PD.Z (BX)(R10*4), K1, Z3
+	VFMADD231PD Z3, Z2, Z0
+	VCVTPS2PD.Z (R9)(R10*4), K1, Z3
+	VFMADD231PD Z3, Z2, Z1
+
+whole16:
+	MOVQ       dots_base+48(FP), R10
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VMOVSD     X0, (R10)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z1
+	VMOVSD     X1, 8(R10)(SI*8)
+	MOVQ       DI, R10
+	SHLQ       $0x02, R10
+	ADDQ       R9, R10
+	MOVQ       R10, BX
+	ADDQ       $+2, SI
+	SUBQ       $+2, R8
+	CMPQ       R8, $+2
+	JGE        loop13
+
+done12:
+	CMPQ R8, $+1
+	JL   done17
+
+loop18:
+	VXORPS X0, X0, X0
+	MOVQ   $+0, R9
+	MOVQ   DI, R10
+	CMPQ   R10, $+8
+	JL     done19
+
+loop20:
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPD     (CX)(R9*8), Z1
+	VCVTPS2PD   (BX)(R9*4), Z2
+	VFMADD231PD Z2, Z1, Z0
+	ADDQ        $+8, R9
+	SUBQ        $+8, R10
+	CMPQ        R10, $+8
+	JGE         loop20
+
+done19:
+	CMPQ        R10, $+0
+	JE          whole21
+	MOVL        $-1, R11
+	BZHIL       R10, R11, R11
+	KMOVW       R11, K1
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPD.Z   (CX)(R9*8), K1, Z1
+	VCVTPS2PD.Z (BX)(R9*4), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+
+whole21:
+	MOVQ       dots_base+48(FP), R9
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z0
+	VMOVSD     X0, (R9)(SI*8)
+	MOVQ       DI, R9
+	SHLQ       $0x02, R9
+	ADDQ       BX, R9
+	MOVQ       R9, BX
+	ADDQ       $+1, SI
+	SUBQ       $+1, R8
+	CMPQ       R8, $+1
+	JGE        loop18
+
+done17:
+	SHLQ $0x03, DI
+	ADDQ DI, CX
+	ADDQ DI, DX
+	ADDQ $+12, AX
+	MOVQ shapes_len+128(FP), R9
+	SHLQ $0x02, R9
+	MOVQ shapes_base+120(FP), R10
+	ADDQ R10, R9
+	CMPQ AX, R9
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func pileFloat32BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float32, shapes []int32)
+// Requires: AVX, AVX512F, BMI2, MMX+
+TEXT ·pileFloat32BothAVX512(SB), NOSPLIT, $0-144
+	MOVQ shapes_base+120(FP), AX
+	MOVQ data_base+96(FP), BX
+	MOVQ colWeights_base+72(FP), CX
+	MOVQ sums_base+0(FP), DX
+
+matrix1:
+	MOVLQSX (AX), SI
+	MOVLQSX 4(AX), R8
+	MOVLQSX 8(AX), DI
+	CMPQ    R8, $+4
+	JL      done2
+
+loop3:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         DI, R10
+	SHLQ         $0x02, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         DI, R11
+	SHLQ         $0x02, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R10
+	MOVQ         DI, R12
+	SHLQ         $0x02, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R11
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(SI*8), Z4
+	VBROADCASTSD 8(R12)(SI*8), Z5
+	VBROADCASTSD 16(R12)(SI*8), Z6
+	VBROADCASTSD 24(R12)(SI*8), Z7
+	MOVQ         $+0, R12
+	MOVQ         DI, R13
+	CMPQ         R13, $+8
+	JL           done4
+
+loop5:
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPD     (CX)(R12*8), Z8
+	VMOVUPD     (DX)(R12*8), Z9
+	VCVTPS2PD   (BX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z0
+	VFMADD231PD Z10, Z4, Z9
+	VCVTPS2PD   (R9)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z1
+	VFMADD231PD Z10, Z5, Z9
+	VCVTPS2PD   (R10)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z2
+	VFMADD231PD Z10, Z6, Z9
+	VCVTPS2PD   (R11)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z3
+	VFMADD231PD Z10, Z7, Z9
+	VMOVUPD     Z9, (DX)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop5
+
+done4:
+	CMPQ        R13, $+0
+	JE          whole6
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPD.Z   (CX)(R12*8), K1, Z8
+	VMOVUPD.Z   (DX)(R12*8), K1, Z9
+	VCVTPS2PD.Z (BX)(R12*4), K1, Z10
+	VFMADD231PD Z10, Z8, Z0
+	VFMADD231PD Z10, Z4, Z9
+	VCVTPS2PD.Z (R9)(R12*4), K1, Z10
+	VFMADD231PD Z10, Z8, Z1
+	VFMADD231PD Z10, Z5, Z9
+	VCVTPS2PD.Z (R10)(R12*4), K1, Z10
+	VFMADD231PD Z10, Z8, Z2
+	VFMADD231PD Z10, Z6, Z9
+	VCVTPS2PD.Z (R11)(R12*4), K1, Z10
+	VFMADD231PD Z10, Z8, Z3
+	VFMADD231PD Z10, Z7, Z9
+	VMOVUPD     Z9, K1, (DX)(R12*8)
+
+whole6:
+	MOVQ       dots_base+48(FP), R12
+	VSHUFF64X2 $0x4e, Z0, Z0, Z8
+	VADDPD     Z8, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z8
+	VADDPD     Z8, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z8
+	VADDPD     Z8, Z0, Z0
+	VMOVSD     X0, (R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z8
+	VADDPD     Z8, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z8
+	VADDPD     Z8, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z8
+	VADDPD     Z8, Z1, Z1
+	VMOVSD     X1, 8(R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z2, Z2, Z8
+	VADDPD     Z8, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z8
+	VADDPD     Z8, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z8
+	VADDPD     Z8, Z2, Z2
+	VMOVSD     X2, 16(R12)(SI*8)
+	VSHUFF64X2 $0x4e, Z3, Z3, Z8
+	VADDPD     Z8, Z3, Z3
+	VSHUFF64X2 $0xb1, Z3, Z3, Z8
+	VADDPD     Z8, Z3, Z3
+	VSHUFPS    $0x4e, Z3, Z3, Z8
+	VADDPD     Z8, Z3, Z3
+	VMOVSD     X3, 24(R12)(SI*8)
+	MOVQ       DI, R12
+	SHLQ       $0x02, R12
+	ADDQ       R11, R12
+	MOVQ       R12, BX
+	ADDQ       $+4, SI
+	SUBQ       $+4, R8
+	CMPQ       R8, $+4
+	JGE        loop3
+
+done2:
+	CMPQ R8, $+3
+	JL   done7
+
+loop8:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         DI, R10
+	SHLQ         $0x02, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         DI, R11
+	SHLQ         $0x02, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R10
+	MOVQ         rowWeights_base+24(FP), R11
+	VBROADCASTSD (R11)(SI*8), Z3
+	VBROADCASTSD 8(R11)(SI*8), Z4
+	VBROADCASTSD 16(R11)(SI*8), Z5
+	MOVQ         $+0, R11
+	MOVQ         DI, R12
+	CMPQ         R12, $+8
+	JL           done9
+
+loop10:
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPD     (CX)(R11*8), Z6
+	VMOVUPD     (DX)(R11*8), Z7
+	VCVTPS2PD   (BX)(R11*4), Z8
+	VFMADD231PD Z8, Z6, Z0
+	VFMADD231PD Z8, Z3, Z7
+	VCVTPS2PD   (R9)(R11*4), Z8
+	VFMADD231PD Z8, Z6, Z1
+	VFMADD231PD Z8, Z4, Z7
+	VCVTPS2PD   (R10)(R11*4), Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z5, Z7
+	VMOVUPD     Z7, (DX)(R11*8)
+	ADDQ        $+8, R11
+	SUBQ        $+8, R12
+	CMPQ        R12, $+8
+	JGE         loop10
+
+done9:
+	CMPQ        R12, $+0
+	JE          whole11
+	MOVL        $-1, R13
+	BZHIL       R12, R13, R13
+	KMOVW       R13, K1
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPD.Z   (CX)(R11*8), K1, Z6
+	VMOVUPD.Z   (DX)(R11*8), K1, Z7
+	VCVTPS2PD.Z (BX)(R11*4), K1, Z8
+	VFMADD231PD Z8, Z6, Z0
+	VFMADD231PD Z8, Z3, Z7
+	VCVTPS2PD.Z (R9)(R11*4), K1, Z8
+	VFMADD231PD Z8, Z6, Z1
+	VFMADD231PD Z8, Z4, Z7
+	VCVTPS2PD.Z (R10)(R11*4), K1, Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z5, Z7
+	VMOVUPD     Z7, K1, (DX)(R11*8)
+
+whole11:
+	MOVQ       dots_base+48(FP), R11
+	VSHUFF64X2 $0x4e, Z0, Z0, Z6
+	VADDPD     Z6, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z6
+	VADDPD     Z6, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z6
+	VADDPD     Z6, Z0, Z0
+	VMOVSD     X0, (R11)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z6
+	VADDPD     Z6, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z6
+	VADDPD     Z6, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z6
+	VADDPD     Z6, Z1, Z1
+	VMOVSD     X1, 8(R11)(SI*8)
+	VSHUFF64X2 $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VMOVSD     X2, 16(R11)(SI*8)
+	MOVQ       DI, R11
+	SHLQ       $0x02, R11
+	ADDQ       R10, R11
+	MOVQ       R11, BX
+	ADDQ       $+3, SI
+	SUBQ       $+3, R8
+	CMPQ       R8, $+3
+	JGE        loop8
+
+done7:
+	CMPQ R8, $+2
+	JL   done12
+
+loop13:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVQ         DI, R10
+	SHLQ         $0x02, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         rowWeights_base+24(FP), R10
+	VBROADCASTSD (R10)(SI*8), Z2
+	VBROADCASTSD 8(R10)(SI*8), Z3
+	MOVQ         $+0, R10
+	MOVQ         DI, R11
+	CMPQ         R11, $+8
+	JL           done14
+
+loop15:
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPD     (CX)(R10*8), Z4
+	VMOVUPD     (DX)(R10*8), Z5
+	VCVTPS2PD   (BX)(R10*4), Z6
+	VFMADD231PD Z6, Z4, Z0
+	VFMADD231PD Z6, Z2, Z5
+	VCVTPS2PD   (R9)(R10*4), Z6
+	VFMADD231PD Z6, Z4, Z1
+	VFMADD231PD Z6, Z3, Z5
+	VMOVUPD     Z5, (DX)(R10*8)
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop15
+
+done14:
+	CMPQ        R11, $+0
+	JE          whole16
+	MOVL        $-1, R12
+	BZHIL       R11, R12, R12
+	KMOVW       R12, K1
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPD.Z   (CX)(R10*8), K1, Z4
+	VMOVUPD.Z   (DX)(R10*8), K1, Z5
+	VCVTPS2PD.Z (BX)(R10*4), K1, Z6
+	VFMADD231PD Z6, Z4, Z0
+	VFMADD231PD Z6, Z2, Z5
+	VCVTPS2PD.Z (R9)(R10*4), K1, Z6
+	VFMADD231PD Z6, Z4, Z1
+	VFMADD231PD Z6, Z3, Z5
+	VMOVUPD     Z5, K1, (DX)(R10*8)
+
+whole16:
+	MOVQ       dots_base+48(FP), R10
+	VSHUFF64X2 $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VMOVSD     X0, (R10)(SI*8)
+	VSHUFF64X2 $0x4e, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z4
+	VADDPD     Z4, Z1, Z1
+	VMOVSD     X1, 8(R10)(SI*8)
+	MOVQ       DI, R10
+	SHLQ       $0x02, R10
+	ADDQ       R9, R10
+	MOVQ       R10, BX
+	ADDQ       $+2, SI
+	SUBQ       $+2, R8
+	CMPQ       R8, $+2
+	JGE        loop13
+
+done12:
+	CMPQ R8, $+1
+	JL   done17
+
+loop18:
+	VXORPS       X0, X0, X0
+	MOVQ         rowWeights_base+24(FP), R9
+	VBROADCASTSD (R9)(SI*8), Z1
+	MOVQ         $+0, R9
+	MOVQ         DI, R10
+	CMPQ         R10, $+8
+	JL           done19
+
+loop20:
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPD     (CX)(R9*8), Z2
+	VMOVUPD     (DX)(R9*8), Z3
+	VCVTPS2PD   (BX)(R9*4), Z4
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z4, Z1, Z3
+	VMOVUPD     Z3, (DX)(R9*8)
+	ADDQ        $+8, R9
+	SUBQ        $+8, R10
+	CMPQ        R10, $+8
+	JGE         loop20
+
+done19:
+	CMPQ        R10, $+0
+	JE          whole21
+	MOVL        $-1, R11
+	BZHIL       R10, R11, R11
+	KMOVW       R11, K1
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPD.Z   (CX)(R9*8), K1, Z2
+	VMOVUPD.Z   (DX)(R9*8), K1, Z3
+	VCVTPS2PD.Z (BX)(R9*4), K1, Z4
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z4, Z1, Z3
+	VMOVUPD     Z3, K1, (DX)(R9*8)
+
+whole21:
+	MOVQ       dots_base+48(FP), R9
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VMOVSD     X0, (R9)(SI*8)
+	MOVQ       DI, R9
+	SHLQ       $0x02, R9
+	ADDQ       BX, R9
+	MOVQ       R9, BX
+	ADDQ       $+1, SI
+	SUBQ       $+1, R8
+	CMPQ       R8, $+1
+	JGE        loop18
+
+done17:
+	SHLQ $0x03, DI
+	ADDQ DI, CX
+	ADDQ DI, DX
+	ADDQ $+12, AX
+	MOVQ shapes_len+128(FP), R9
+	SHLQ $0x02, R9
+	MOVQ shapes_base+120(FP), R10
+	ADDQ R10, R9
+	CMPQ AX, R9
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func powerSumsAVX512(dst []float64, a []float64, lanes int, degree int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·powerSumsAVX512(SB), NOSPLIT, $0-64
+	MOVQ   degree+56(FP), AX
+	MOVQ   a_base+24(FP), BX
+	MOVQ   a_len+32(FP), CX
+	MOVQ   lanes+48(FP), DX
+	CMPQ   AX, $+1
+	JG     higher2
+	CMPQ   DX, $+1
+	JG     many3
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+16
+	JL     done4
+
+loop5:
+	VMOVUPD (BX)(SI*8), Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD 64(BX)(SI*8), Z2
+	VADDPD  Z2, Z1, Z1
+	ADDQ    $+16, SI
+	SUBQ    $+16, DI
+	CMPQ    DI, $+16
+	JGE     loop5
+
+done4:
+	CMPQ DI, $+8
+	JL   done6
+
+loop7:
+	VMOVUPD (BX)(SI*8), Z2
+	VADDPD  Z2, Z0, Z0
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop7
+
+done6:
+	CMPQ      DI, $+0
+	JE        whole8
+	MOVL      $-1, R8
+	BZHIL     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (BX)(SI*8), K1, Z2
+	VADDPD    Z2, Z0, Z0
+
+whole8:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z2
+	VADDPD     Z2, Z0, Z0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many3:
+	MOVQ $+0, SI
+
+loop9:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   SI, DI
+
+loop10:
+	VMOVUPD (BX)(DI*8), Z2
+	VADDPD  Z2, Z0, Z0
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop10
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Z0, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JL      loop9
+	JMP     done1
+
+higher2:
+	CMPQ   AX, $+2
+	JG     higher11
+	CMPQ   DX, $+1
+	JG     many12
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+16
+	JL     done13
+
+loop14:
+	VMOVUPD (BX)(SI*8), Z4
+	VADDPD  Z4, Z0, Z0
+	VMULPD  Z4, Z4, Z5
+	VADDPD  Z5, Z2, Z2
+	VMOVUPD 64(BX)(SI*8), Z4
+	VADDPD  Z4, Z1, Z1
+	VMULPD  Z4, Z4, Z5
+	VADDPD  Z5, Z3, Z3
+	ADDQ    $+16, SI
+	SUBQ    $+16, DI
+	CMPQ    DI, $+16
+	JGE     loop14
+
+done13:
+	CMPQ DI, $+8
+	JL   done15
+
+loop16:
+	VMOVUPD (BX)(SI*8), Z4
+	VADDPD  Z4, Z0, Z0
+	VMULPD  Z4, Z4, Z5
+	VADDPD  Z5, Z2, Z2
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop16
+
+done15:
+	CMPQ      DI, $+0
+	JE        whole17
+	MOVL      $-1, R8
+	BZHIL     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (BX)(SI*8), K1, Z4
+	VADDPD    Z4, Z0, Z0
+	VMULPD    Z4, Z4, Z5
+	VADDPD    Z5, Z2, Z2
+
+whole17:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z4
+	VADDPD     Z4, Z0, Z0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VMOVSD     X2, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many12:
+	MOVQ $+0, SI
+
+loop18:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   SI, DI
+
+loop19:
+	VMOVUPD (BX)(DI*8), Z4
+	VADDPD  Z4, Z0, Z0
+	VMULPD  Z4, Z4, Z5
+	VADDPD  Z5, Z2, Z2
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop19
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Z0, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z2, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JL      loop18
+	JMP     done1
+
+higher11:
+	CMPQ   AX, $+3
+	JG     higher20
+	CMPQ   DX, $+1
+	JG     many21
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+16
+	JL     done22
+
+loop23:
+	VMOVUPD (BX)(SI*8), Z6
+	VADDPD  Z6, Z0, Z0
+	VMULPD  Z6, Z6, Z7
+	VADDPD  Z7, Z2, Z2
+	VMULPD  Z6, Z7, Z7
+	VADDPD  Z7, Z4, Z4
+	VMOVUPD 64(BX)(SI*8), Z6
+	VADDPD  Z6, Z1, Z1
+	VMULPD  Z6, Z6, Z7
+	VADDPD  Z7, Z3, Z3
+	VMULPD  Z6, Z7, Z7
+	VADDPD  Z7, Z5, Z5
+	ADDQ    $+16, SI
+	SUBQ    $+16, DI
+	CMPQ    DI, $+16
+	JGE     loop23
+
+done22:
+	CMPQ DI, $+8
+	JL   done24
+
+loop25:
+	VMOVUPD (BX)(SI*8), Z6
+	VADDPD  Z6, Z0, Z0
+	VMULPD  Z6, Z6, Z7
+	VADDPD  Z7, Z2, Z2
+	VMULPD  Z6, Z7, Z7
+	VADDPD  Z7, Z4, Z4
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop25
+
+done24:
+	CMPQ      DI, $+0
+	JE        whole26
+	MOVL      $-1, R8
+	BZHIL     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (BX)(SI*8), K1, Z6
+	VADDPD    Z6, Z0, Z0
+	VMULPD    Z6, Z6, Z7
+	VADDPD    Z7, Z2, Z2
+	VMULPD    Z6, Z7, Z7
+	VADDPD    Z7, Z4, Z4
+
+whole26:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z6
+	VADDPD     Z6, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z6
+	VADDPD     Z6, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z6
+	VADDPD     Z6, Z0, Z0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VMOVSD     X2, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z5, Z4, Z4
+	VSHUFF64X2 $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFF64X2 $0xb1, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFPS    $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VMOVSD     X4, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many21:
+	MOVQ $+0, SI
+
+loop27:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   SI, DI
+
+loop28:
+	VMOVUPD (BX)(DI*8), Z6
+	VADDPD  Z6, Z0, Z0
+	VMULPD  Z6, Z6, Z7
+	VADDPD  Z7, Z2, Z2
+	VMULPD  Z6, Z7, Z7
+	VADDPD  Z7, Z4, Z4
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop28
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Z0, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z2, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z4, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JL      loop27
+	JMP     done1
+
+higher20:
+	CMPQ   AX, $+4
+	JG     higher29
+	CMPQ   DX, $+1
+	JG     many30
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+16
+	JL     done31
+
+loop32:
+	VMOVUPD (BX)(SI*8), Z8
+	VADDPD  Z8, Z0, Z0
+	VMULPD  Z8, Z8, Z9
+	VADDPD  Z9, Z2, Z2
+	VMULPD  Z8, Z9, Z9
+	VADDPD  Z9, Z4, Z4
+	VMULPD  Z8, Z9, Z9
+	VADDPD  Z9, Z6, Z6
+	VMOVUPD 64(BX)(SI*8), Z8
+	VADDPD  Z8, Z1, Z1
+	VMULPD  Z8, Z8, Z9
+	VADDPD  Z9, Z3, Z3
+	VMULPD  Z8, Z9, Z9
+	VADDPD  Z9, Z5, Z5
+	VMULPD  Z8, Z9, Z9
+	VADDPD  Z9, Z7, Z7
+	ADDQ    $+16, SI
+	SUBQ    $+16, DI
+	CMPQ    DI, $+16
+	JGE     loop32
+
+done31:
+	CMPQ DI, $+8
+	JL   done33
+
+loop34:
+	VMOVUPD (BX)(SI*8), Z8
+	VADDPD  Z8, Z0, Z0
+	VMULPD  Z8, Z8, Z9
+	VADDPD  Z9, Z2, Z2
+	VMULPD  Z8, Z9, Z9
+	VADDPD  Z9, Z4, Z4
+	VMULPD  Z8, Z9, Z9
+	VADDPD  Z9, Z6, Z6
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop34
+
+done33:
+	CMPQ      DI, $+0
+	JE        whole35
+	MOVL      $-1, R8
+	BZHIL     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (BX)(SI*8), K1, Z8
+	VADDPD    Z8, Z0, Z0
+	VMULPD    Z8, Z8, Z9
+	VADDPD    Z9, Z2, Z2
+	VMULPD    Z8, Z9, Z9
+	VADDPD    Z9, Z4, Z4
+	VMULPD    Z8, Z9, Z9
+	VADDPD    Z9, Z6, Z6
+
+whole35:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z8
+	VADDPD     Z8, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z8
+	VADDPD     Z8, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z8
+	VADDPD     Z8, Z0, Z0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0x4e, Z2, Z2, Z8
+	VADDPD     Z8, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z8
+	VADDPD     Z8, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z8
+	VADDPD     Z8, Z2, Z2
+	VMOVSD     X2, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z5, Z4, Z4
+	VSHUFF64X2 $0x4e, Z4, Z4, Z8
+	VADDPD     Z8, Z4, Z4
+	VSHUFF64X2 $0xb1, Z4, Z4, Z8
+	VADDPD     Z8, Z4, Z4
+	VSHUFPS    $0x4e, Z4, Z4, Z8
+	VADDPD     Z8, Z4, Z4
+	VMOVSD     X4, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z7, Z6, Z6
+	VSHUFF64X2 $0x4e, Z6, Z6, Z8
+	VADDPD     Z8, Z6, Z6
+	VSHUFF64X2 $0xb1, Z6, Z6, Z8
+	VADDPD     Z8, Z6, Z6
+	VSHUFPS    $0x4e, Z6, Z6, Z8
+	VADDPD     Z8, Z6, Z6
+	VMOVSD     X6, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many30:
+	MOVQ $+0, SI
+
+loop36:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   SI, DI
+
+loop37:
+	VMOVUPD (BX)(DI*8), Z8
+	VADDPD  Z8, Z0, Z0
+	VMULPD  Z8, Z8, Z9
+	VADDPD  Z9, Z2, Z2
+	VMULPD  Z8, Z9, Z9
+	VADDPD  Z9, Z4, Z4
+	VMULPD  Z8, Z9, Z9
+	VADDPD  Z9, Z6, Z6
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop37
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Z0, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z2, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z4, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z6, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JL      loop36
+	JMP     done1
+
+higher29:
+	CMPQ   AX, $+5
+	JG     higher38
+	CMPQ   DX, $+1
+	JG     many39
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+16
+	JL     done40
+
+loop41:
+	VMOVUPD (BX)(SI*8), Z10
+	VADDPD  Z10, Z0, Z0
+	VMULPD  Z10, Z10, Z11
+	VADDPD  Z11, Z2, Z2
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z4, Z4
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z6, Z6
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z8, Z8
+	VMOVUPD 64(BX)(SI*8), Z10
+	VADDPD  Z10, Z1, Z1
+	VMULPD  Z10, Z10, Z11
+	VADDPD  Z11, Z3, Z3
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z5, Z5
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z7, Z7
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z9, Z9
+	ADDQ    $+16, SI
+	SUBQ    $+16, DI
+	CMPQ    DI, $+16
+	JGE     loop41
+
+done40:
+	CMPQ DI, $+8
+	JL   done42
+
+loop43:
+	VMOVUPD (BX)(SI*8), Z10
+	VADDPD  Z10, Z0, Z0
+	VMULPD  Z10, Z10, Z11
+	VADDPD  Z11, Z2, Z2
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z4, Z4
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z6, Z6
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z8, Z8
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop43
+
+done42:
+	CMPQ      DI, $+0
+	JE        whole44
+	MOVL      $-1, R8
+	BZHIL     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (BX)(SI*8), K1, Z10
+	VADDPD    Z10, Z0, Z0
+	VMULPD    Z10, Z10, Z11
+	VADDPD    Z11, Z2, Z2
+	VMULPD    Z10, Z11, Z11
+	VADDPD    Z11, Z4, Z4
+	VMULPD    Z10, Z11, Z11
+	VADDPD    Z11, Z6, Z6
+	VMULPD    Z10, Z11, Z11
+	VADDPD    Z11, Z8, Z8
+
+whole44:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Z1, Z0, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z10
+	VADDPD     Z10, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z10
+	VADDPD     Z10, Z0, Z0
+	VSHUFPS    $0x4e, Z0, Z0, Z10
+	VADDPD     Z10, Z0, Z0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0x4e, Z2, Z2, Z10
+	VADDPD     Z10, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z10
+	VADDPD     Z10, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z10
+	VADDPD     Z10, Z2, Z2
+	VMOVSD     X2, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z5, Z4, Z4
+	VSHUFF64X2 $0x4e, Z4, Z4, Z10
+	VADDPD     Z10, Z4, Z4
+	VSHUFF64X2 $0xb1, Z4, Z4, Z10
+	VADDPD     Z10, Z4, Z4
+	VSHUFPS    $0x4e, Z4, Z4, Z10
+	VADDPD     Z10, Z4, Z4
+	VMOVSD     X4, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z7, Z6, Z6
+	VSHUFF64X2 $0x4e, Z6, Z6, Z10
+	VADDPD     Z10, Z6, Z6
+	VSHUFF64X2 $0xb1, Z6, Z6, Z10
+	VADDPD     Z10, Z6, Z6
+	VSHUFPS    $0x4e, Z6, Z6, Z10
+	VADDPD     Z10, Z6, Z6
+	VMOVSD     X6, (SI)
+	ADDQ       DI, SI
+	VADDPD     Z9, Z8, Z8
+	VSHUFF64X2 $0x4e, Z8, Z8, Z10
+	VADDPD     Z10, Z8, Z8
+	VSHUFF64X2 $0xb1, Z8, Z8, Z10
+	VADDPD     Z10, Z8, Z8
+	VSHUFPS    $0x4e, Z8, Z8, Z10
+	VADDPD     Z10, Z8, Z8
+	VMOVSD     X8, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many39:
+	MOVQ $+0, SI
+
+loop45:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	MOVQ   SI, DI
+
+loop46:
+	VMOVUPD (BX)(DI*8), Z10
+	VADDPD  Z10, Z0, Z0
+	VMULPD  Z10, Z10, Z11
+	VADDPD  Z11, Z2, Z2
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z4, Z4
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z6, Z6
+	VMULPD  Z10, Z11, Z11
+	VADDPD  Z11, Z8, Z8
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop46
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Z0, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z2, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z4, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z6, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Z8, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JL      loop45
+	JMP     done1
+
+higher38:
+done1:
+	VZEROUPPER
+	RET
+
+// func polynomialAVX512(a []float64, coefficients []float64, lanes int, degree int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·polynomialAVX512(SB), NOSPLIT, $0-64
+	MOVQ         degree+56(FP), AX
+	MOVQ         a_base+0(FP), BX
+	MOVQ         a_len+8(FP), CX
+	MOVQ         lanes+48(FP), DX
+	CMPQ         AX, $+0
+	JG           higher2
+	CMPQ         DX, $+1
+	JG           many3
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Z0
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+16
+	JL           done4
+
+loop5:
+	VMOVUPD (BX)(SI*8), Z1
+	VMOVAPS Z0, Z2
+	VMOVUPD Z2, (BX)(SI*8)
+	VMOVUPD 64(BX)(SI*8), Z1
+	VMOVAPS Z0, Z2
+	VMOVUPD Z2, 64(BX)(SI*8)
+	ADDQ    $+16, SI
+	SUBQ    $+16, DI
+	CMPQ    DI, $+16
+	JGE     loop5
+
+done4:
+	CMPQ DI, $+8
+	JL   done6
+
+loop7:
+	VMOVUPD (BX)(SI*8), Z1
+	VMOVAPS Z0, Z2
+	VMOVUPD Z2, (BX)(SI*8)
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop7
+
+done6:
+	CMPQ      DI, $+0
+	JE        whole8
+	MOVL      $-1, R8
+	BZHIL     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (BX)(SI*8), K1, Z1
+	VMOVAPS   Z0, Z2
+	VMOVUPD   Z2, K1, (BX)(SI*8)
+
+whole8:
+	JMP done1
+
+many3:
+	MOVQ $+0, SI
+
+loop9:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Z0
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop10:
+	VMOVUPD (BX)(DI*8), Z1
+	VMOVAPS Z0, Z2
+	VMOVUPD Z2, (BX)(DI*8)
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop10
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JL      loop9
+	JMP     done1
+
+higher2:
+	CMPQ         AX, $+1
+	JG           higher11
+	CMPQ         DX, $+1
+	JG           many12
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Z0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z1
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+16
+	JL           done13
+
+loop14:
+	VMOVUPD     (BX)(SI*8), Z2
+	VMOVAPS     Z1, Z3
+	VFMADD213PD Z0, Z2, Z3
+	VMOVUPD     Z3, (BX)(SI*8)
+	VMOVUPD     64(BX)(SI*8), Z2
+	VMOVAPS     Z1, Z3
+	VFMADD213PD Z0, Z2, Z3
+	VMOVUPD     Z3, 64(BX)(SI*8)
+	ADDQ        $+16, SI
+	SUBQ        $+16, DI
+	CMPQ        DI, $+16
+	JGE         loop14
+
+done13:
+	CMPQ DI, $+8
+	JL   done15
+
+loop16:
+	VMOVUPD     (BX)(SI*8), Z2
+	VMOVAPS     Z1, Z3
+	VFMADD213PD Z0, Z2, Z3
+	VMOVUPD     Z3, (BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop16
+
+done15:
+	CMPQ        DI, $+0
+	JE          whole17
+	MOVL        $-1, R8
+	BZHIL       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (BX)(SI*8), K1, Z2
+	VMOVAPS     Z1, Z3
+	VFMADD213PD Z0, Z2, Z3
+	VMOVUPD     Z3, K1, (BX)(SI*8)
+
+whole17:
+	JMP done1
+
+many12:
+	MOVQ $+0, SI
+
+loop18:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Z0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z1
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop19:
+	VMOVUPD     (BX)(DI*8), Z2
+	VMOVAPS     Z1, Z3
+	VFMADD213PD Z0, Z2, Z3
+	VMOVUPD     Z3, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop19
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JL          loop18
+	JMP         done1
+
+higher11:
+	CMPQ         AX, $+2
+	JG           higher20
+	CMPQ         DX, $+1
+	JG           many21
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Z0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z1
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z2
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+16
+	JL           done22
+
+loop23:
+	VMOVUPD     (BX)(SI*8), Z3
+	VMOVAPS     Z2, Z4
+	VFMADD213PD Z1, Z3, Z4
+	VFMADD213PD Z0, Z3, Z4
+	VMOVUPD     Z4, (BX)(SI*8)
+	VMOVUPD     64(BX)(SI*8), Z3
+	VMOVAPS     Z2, Z4
+	VFMADD213PD Z1, Z3, Z4
+	VFMADD213PD Z0, Z3, Z4
+	VMOVUPD     Z4, 64(BX)(SI*8)
+	ADDQ        $+16, SI
+	SUBQ        $+16, DI
+	CMPQ        DI, $+16
+	JGE         loop23
+
+done22:
+	CMPQ DI, $+8
+	JL   done24
+
+loop25:
+	VMOVUPD     (BX)(SI*8), Z3
+	VMOVAPS     Z2, Z4
+	VFMADD213PD Z1, Z3, Z4
+	VFMADD213PD Z0, Z3, Z4
+	VMOVUPD     Z4, (BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop25
+
+done24:
+	CMPQ        DI, $+0
+	JE          whole26
+	MOVL        $-1, R8
+	BZHIL       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (BX)(SI*8), K1, Z3
+	VMOVAPS     Z2, Z4
+	VFMADD213PD Z1, Z3, Z4
+	VFMADD213PD Z0, Z3, Z4
+	VMOVUPD     Z4, K1, (BX)(SI*8)
+
+whole26:
+	JMP done1
+
+many21:
+	MOVQ $+0, SI
+
+loop27:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Z0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z1
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z2
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop28:
+	VMOVUPD     (BX)(DI*8), Z3
+	VMOVAPS     Z2, Z4
+	VFMADD213PD Z1, Z3, Z4
+	VFMADD213PD Z0, Z3, Z4
+	VMOVUPD     Z4, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop28
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JL          loop27
+	JMP         done1
+
+higher20:
+	CMPQ         AX, $+3
+	JG           higher29
+	CMPQ         DX, $+1
+	JG           many30
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Z0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z1
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z2
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z3
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+16
+	JL           done31
+
+loop32:
+	VMOVUPD     (BX)(SI*8), Z4
+	VMOVAPS     Z3, Z5
+	VFMADD213PD Z2, Z4, Z5
+	VFMADD213PD Z1, Z4, Z5
+	VFMADD213PD Z0, Z4, Z5
+	VMOVUPD     Z5, (BX)(SI*8)
+	VMOVUPD     64(BX)(SI*8), Z4
+	VMOVAPS     Z3, Z5
+	VFMADD213PD Z2, Z4, Z5
+	VFMADD213PD Z1, Z4, Z5
+	VFMADD213PD Z0, Z4, Z5
+	VMOVUPD     Z5, 64(BX)(SI*8)
+	ADDQ        $+16, SI
+	SUBQ        $+16, DI
+	CMPQ        DI, $+16
+	JGE         loop32
+
+done31:
+	CMPQ DI, $+8
+	JL   done33
+
+loop34:
+	VMOVUPD     (BX)(SI*8), Z4
+	VMOVAPS     Z3, Z5
+	VFMADD213PD Z2, Z4, Z5
+	VFMADD213PD Z1, Z4, Z5
+	VFMADD213PD Z0, Z4, Z5
+	VMOVUPD     Z5, (BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop34
+
+done33:
+	CMPQ        DI, $+0
+	JE          whole35
+	MOVL        $-1, R8
+	BZHIL       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (BX)(SI*8), K1, Z4
+	VMOVAPS     Z3, Z5
+	VFMADD213PD Z2, Z4, Z5
+	VFMADD213PD Z1, Z4, Z5
+	VFMADD213PD Z0, Z4, Z5
+	VMOVUPD     Z5, K1, (BX)(SI*8)
+
+whole35:
+	JMP done1
+
+many30:
+	MOVQ $+0, SI
+
+loop36:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Z0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z1
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z2
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z3
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop37:
+	VMOVUPD     (BX)(DI*8), Z4
+	VMOVAPS     Z3, Z5
+	VFMADD213PD Z2, Z4, Z5
+	VFMADD213PD Z1, Z4, Z5
+	VFMADD213PD Z0, Z4, Z5
+	VMOVUPD     Z5, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop37
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JL          loop36
+	JMP         done1
+
+higher29:
+	CMPQ         AX, $+4
+	JG           higher38
+	CMPQ         DX, $+1
+	JG           many39
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Z0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z1
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z2
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z3
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z4
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+16
+	JL           done40
+
+loop41:
+	VMOVUPD     (BX)(SI*8), Z5
+	VMOVAPS     Z4, Z6
+	VFMADD213PD Z3, Z5, Z6
+	VFMADD213PD Z2, Z5, Z6
+	VFMADD213PD Z1, Z5, Z6
+	VFMADD213PD Z0, Z5, Z6
+	VMOVUPD     Z6, (BX)(SI*8)
+	VMOVUPD     64(BX)(SI*8), Z5
+	VMOVAPS     Z4, Z6
+	VFMADD213PD Z3, Z5, Z6
+	VFMADD213PD Z2, Z5, Z6
+	VFMADD213PD Z1, Z5, Z6
+	VFMADD213PD Z0, Z5, Z6
+	VMOVUPD     Z6, 64(BX)(SI*8)
+	ADDQ        $+16, SI
+	SUBQ        $+16, DI
+	CMPQ        DI, $+16
+	JGE         loop41
+
+done40:
+	CMPQ DI, $+8
+	JL   done42
+
+loop43:
+	VMOVUPD     (BX)(SI*8), Z5
+	VMOVAPS     Z4, Z6
+	VFMADD213PD Z3, Z5, Z6
+	VFMADD213PD Z2, Z5, Z6
+	VFMADD213PD Z1, Z5, Z6
+	VFMADD213PD Z0, Z5, Z6
+	VMOVUPD     Z6, (BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop43
+
+done42:
+	CMPQ        DI, $+0
+	JE          whole44
+	MOVL        $-1, R8
+	BZHIL       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (BX)(SI*8), K1, Z5
+	VMOVAPS     Z4, Z6
+	VFMADD213PD Z3, Z5, Z6
+	VFMADD213PD Z2, Z5, Z6
+	VFMADD213PD Z1, Z5, Z6
+	VFMADD213PD Z0, Z5, Z6
+	VMOVUPD     Z6, K1, (BX)(SI*8)
+
+whole44:
+	JMP done1
+
+many39:
+	MOVQ $+0, SI
+
+loop45:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Z0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z1
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z2
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z3
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z4
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop46:
+	VMOVUPD     (BX)(DI*8), Z5
+	VMOVAPS     Z4, Z6
+	VFMADD213PD Z3, Z5, Z6
+	VFMADD213PD Z2, Z5, Z6
+	VFMADD213PD Z1, Z5, Z6
+	VFMADD213PD Z0, Z5, Z6
+	VMOVUPD     Z6, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop46
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JL          loop45
+	JMP         done1
+
+higher38:
+	CMPQ         AX, $+5
+	JG           higher47
+	CMPQ         DX, $+1
+	JG           many48
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Z0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z1
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z2
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z3
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z4
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Z5
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+16
+	JL           done49
+
+loop50:
+	VMOVUPD     (BX)(SI*8), Z6
+	VMOVAPS     Z5, Z7
+	VFMADD213PD Z4, Z6, Z7
+	VFMADD213PD Z3, Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VFMADD213PD Z1, Z6, Z7
+	VFMADD213PD Z0, Z6, Z7
+	VMOVUPD     Z7, (BX)(SI*8)
+	VMOVUPD     64(BX)(SI*8), Z6
+	VMOVAPS     Z5, Z7
+	VFMADD213PD Z4, Z6, Z7
+	VFMADD213PD Z3, Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VFMADD213PD Z1, Z6, Z7
+	VFMADD213PD Z0, Z6, Z7
+	VMOVUPD     Z7, 64(BX)(SI*8)
+	ADDQ        $+16, SI
+	SUBQ        $+16, DI
+	CMPQ        DI, $+16
+	JGE         loop50
+
+done49:
+	CMPQ DI, $+8
+	JL   done51
+
+loop52:
+	VMOVUPD     (BX)(SI*8), Z6
+	VMOVAPS     Z5, Z7
+	VFMADD213PD Z4, Z6, Z7
+	VFMADD213PD Z3, Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VFMADD213PD Z1, Z6, Z7
+	VFMADD213PD Z0, Z6, Z7
+	VMOVUPD     Z7, (BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop52
+
+done51:
+	CMPQ        DI, $+0
+	JE          whole53
+	MOVL        $-1, R8
+	BZHIL       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (BX)(SI*8), K1, Z6
+	VMOVAPS     Z5, Z7
+	VFMADD213PD Z4, Z6, Z7
+	VFMADD213PD Z3, Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VFMADD213PD Z1, Z6, Z7
+	VFMADD213PD Z0, Z6, Z7
+	VMOVUPD     Z7, K1, (BX)(SI*8)
+
+whole53:
+	JMP done1
+
+many48:
+	MOVQ $+0, SI
+
+loop54:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Z0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z1
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z2
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z3
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z4
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Z5
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop55:
+	VMOVUPD     (BX)(DI*8), Z6
+	VMOVAPS     Z5, Z7
+	VFMADD213PD Z4, Z6, Z7
+	VFMADD213PD Z3, Z6, Z7
+	VFMADD213PD Z2, Z6, Z7
+	VFMADD213PD Z1, Z6, Z7
+	VFMADD213PD Z0, Z6, Z7
+	VMOVUPD     Z7, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop55
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JL          loop54
+	JMP         done1
+
+higher47:
+done1:
+	VZEROUPPER
+	RET
+
 // func addAVX2(dst []float64, a []float64, b []float64)
 // Requires: AVX
 TEXT ·addAVX2(SB), NOSPLIT, $0-72
@@ -20878,5 +23906,4335 @@ whole53:
 	JGE  loop43
 
 done42:
+	VZEROUPPER
+	RET
+
+// func gatherAVX2(dst []float64, a []float64, places []int32, terms int, width int)
+// Requires: AVX
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-88
+	MOVQ dst_base+0(FP), AX
+	MOVQ a_base+24(FP), BX
+	MOVQ places_len+56(FP), CX
+	SHLQ $0x02, CX
+	MOVQ places_base+48(FP), DX
+	ADDQ DX, CX
+	MOVQ terms+72(FP), DX
+	MOVQ width+80(FP), SI
+	CMPQ SI, $+1
+	JG   wide1
+	CMPQ DX, $+1
+	JG   more4
+	MOVQ places_base+48(FP), DI
+
+loop5:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	ADDQ    $+8, DI
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop5
+	JMP     done3
+
+more4:
+	CMPQ DX, $+2
+	JG   more6
+	MOVQ places_base+48(FP), DI
+
+loop7:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $+12, DI
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop7
+	JMP     done3
+
+more6:
+	CMPQ DX, $+3
+	JG   more8
+	MOVQ places_base+48(FP), DI
+
+loop9:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	MOVLQSX 12(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $+16, DI
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop9
+	JMP     done3
+
+more8:
+	CMPQ DX, $+4
+	JG   more10
+	MOVQ places_base+48(FP), DI
+
+loop11:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	MOVLQSX 12(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	MOVLQSX 16(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $+20, DI
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop11
+	JMP     done3
+
+more10:
+	MOVQ places_base+48(FP), DI
+
+loop12:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	MOVLQSX 12(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	MOVLQSX 16(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $+20, DI
+	MOVQ    DX, R10
+
+loop13:
+	MOVLQSX (DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+4
+	JG      loop13
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop12
+
+done3:
+	JMP done2
+
+wide1:
+	CMPQ SI, $+16
+	JL   done14
+
+loop15:
+	CMPQ DX, $+1
+	JG   more17
+	MOVQ places_base+48(FP), DI
+
+loop18:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
+	VMOVUPD 32(BX)(R9*8), Y1
+	VMOVUPD 64(BX)(R9*8), Y2
+	VMOVUPD 96(BX)(R9*8), Y3
+	ADDQ    $+8, DI
+	VMOVUPD Y0, (AX)(R8*8)
+	VMOVUPD Y1, 32(AX)(R8*8)
+	VMOVUPD Y2, 64(AX)(R8*8)
+	VMOVUPD Y3, 96(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop18
+	JMP     done16
+
+more17:
+	MOVQ places_base+48(FP), DI
+
+loop19:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
+	VMOVUPD 32(BX)(R9*8), Y1
+	VMOVUPD 64(BX)(R9*8), Y2
+	VMOVUPD 96(BX)(R9*8), Y3
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop20:
+	MOVLQSX (DI), R9
+	VADDPD  (BX)(R9*8), Y0, Y0
+	VADDPD  32(BX)(R9*8), Y1, Y1
+	VADDPD  64(BX)(R9*8), Y2, Y2
+	VADDPD  96(BX)(R9*8), Y3, Y3
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JG      loop20
+	VMOVUPD Y0, (AX)(R8*8)
+	VMOVUPD Y1, 32(AX)(R8*8)
+	VMOVUPD Y2, 64(AX)(R8*8)
+	VMOVUPD Y3, 96(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop19
+
+done16:
+	ADDQ $+128, AX
+	ADDQ $+128, BX
+	SUBQ $+16, SI
+	CMPQ SI, $+16
+	JGE  loop15
+
+done14:
+	CMPQ SI, $+8
+	JL   done21
+
+loop22:
+	CMPQ DX, $+1
+	JG   more24
+	MOVQ places_base+48(FP), DI
+
+loop25:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
+	VMOVUPD 32(BX)(R9*8), Y1
+	ADDQ    $+8, DI
+	VMOVUPD Y0, (AX)(R8*8)
+	VMOVUPD Y1, 32(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop25
+	JMP     done23
+
+more24:
+	MOVQ places_base+48(FP), DI
+
+loop26:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
+	VMOVUPD 32(BX)(R9*8), Y1
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop27:
+	MOVLQSX (DI), R9
+	VADDPD  (BX)(R9*8), Y0, Y0
+	VADDPD  32(BX)(R9*8), Y1, Y1
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JG      loop27
+	VMOVUPD Y0, (AX)(R8*8)
+	VMOVUPD Y1, 32(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop26
+
+done23:
+	ADDQ $+64, AX
+	ADDQ $+64, BX
+	SUBQ $+8, SI
+	CMPQ SI, $+8
+	JGE  loop22
+
+done21:
+	CMPQ SI, $+4
+	JL   done28
+
+loop29:
+	CMPQ DX, $+1
+	JG   more31
+	MOVQ places_base+48(FP), DI
+
+loop32:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
+	ADDQ    $+8, DI
+	VMOVUPD Y0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop32
+	JMP     done30
+
+more31:
+	MOVQ places_base+48(FP), DI
+
+loop33:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop34:
+	MOVLQSX (DI), R9
+	VADDPD  (BX)(R9*8), Y0, Y0
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JG      loop34
+	VMOVUPD Y0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop33
+
+done30:
+	ADDQ $+32, AX
+	ADDQ $+32, BX
+	SUBQ $+4, SI
+	CMPQ SI, $+4
+	JGE  loop29
+
+done28:
+	CMPQ SI, $+0
+	JE   whole35
+	CMPQ SI, $+1
+	JG   longer36
+	CMPQ DX, $+1
+	JG   more38
+	MOVQ places_base+48(FP), DI
+
+loop39:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	ADDQ    $+8, DI
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop39
+	JMP     done37
+
+more38:
+	MOVQ places_base+48(FP), DI
+
+loop40:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop41:
+	MOVLQSX (DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JG      loop41
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop40
+
+done37:
+	JMP whole35
+
+longer36:
+	CMPQ SI, $+2
+	JG   longer42
+	CMPQ DX, $+1
+	JG   more44
+	MOVQ places_base+48(FP), DI
+
+loop45:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPS (BX)(R9*8), X0
+	ADDQ    $+8, DI
+	VMOVUPS X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop45
+	JMP     done43
+
+more44:
+	MOVQ places_base+48(FP), DI
+
+loop46:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPS (BX)(R9*8), X0
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop47:
+	MOVLQSX (DI), R9
+	VMOVUPS (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JG      loop47
+	VMOVUPS X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop46
+
+done43:
+	JMP whole35
+
+longer42:
+	CMPQ DX, $+1
+	JG   more49
+	MOVQ places_base+48(FP), DI
+
+loop50:
+	MOVLQSX      (DI), R8
+	MOVLQSX      4(DI), R9
+	VMOVUPS      (BX)(R9*8), X0
+	VMOVSD       16(BX)(R9*8), X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	ADDQ         $+8, DI
+	VMOVUPS      X0, (AX)(R8*8)
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X1, 16(AX)(R8*8)
+	CMPQ         DI, CX
+	JL           loop50
+	JMP          done48
+
+more49:
+	MOVQ places_base+48(FP), DI
+
+loop51:
+	MOVLQSX     (DI), R8
+	MOVLQSX     4(DI), R9
+	VMOVUPS     (BX)(R9*8), X0
+	VMOVSD      16(BX)(R9*8), X1
+	VINSERTF128 $0x01, X1, Y0, Y0
+	ADDQ        $+8, DI
+	MOVQ        DX, R10
+
+loop52:
+	MOVLQSX      (DI), R9
+	VMOVUPS      (BX)(R9*8), X1
+	VMOVSD       16(BX)(R9*8), X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	ADDQ         $+4, DI
+	SUBQ         $+1, R10
+	CMPQ         R10, $+1
+	JG           loop52
+	VMOVUPS      X0, (AX)(R8*8)
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X1, 16(AX)(R8*8)
+	CMPQ         DI, CX
+	JL           loop51
+
+done48:
+whole35:
+done2:
+	VZEROUPPER
+	RET
+
+// func pileFloat64DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float64, shapes []int32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·pileFloat64DotAVX2(SB), NOSPLIT, $0-144
+	MOVQ shapes_base+120(FP), AX
+	MOVQ data_base+96(FP), BX
+	MOVQ colWeights_base+72(FP), CX
+	MOVQ sums_base+0(FP), DX
+
+matrix1:
+	MOVLQSX (AX), SI
+	MOVLQSX 4(AX), R8
+	MOVLQSX 8(AX), DI
+	CMPQ    R8, $+4
+	JL      done2
+
+loop3:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   DI, R10
+	SHLQ   $0x03, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   DI, R11
+	SHLQ   $0x03, R11
+	ADDQ   R9, R11
+	MOVQ   R11, R10
+	MOVQ   DI, R12
+	SHLQ   $0x03, R12
+	ADDQ   R10, R12
+	MOVQ   R12, R11
+	MOVQ   $+0, R12
+	MOVQ   DI, R13
+	CMPQ   R13, $+8
+	JL     done4
+
+loop5:
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPD     (CX)(R12*8), Y4
+	VFMADD231PD (BX)(R12*8), Y4, Y0
+	VFMADD231PD (R9)(R12*8), Y4, Y1
+	VFMADD231PD (R10)(R12*8), Y4, Y2
+	VFMADD231PD (R11)(R12*8), Y4, Y3
+	VMOVUPD     32(CX)(R12*8), Y4
+	VFMADD231PD 32(BX)(R12*8), Y4, Y0
+	VFMADD231PD 32(R9)(R12*8), Y4, Y1
+	VFMADD231PD 32(R10)(R12*8), Y4, Y2
+	VFMADD231PD 32(R11)(R12*8), Y4, Y3
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop5
+
+done4:
+	CMPQ R13, $+4
+	JL   done6
+
+loop7:
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPD     (CX)(R12*8), Y4
+	VFMADD231PD (BX)(R12*8), Y4, Y0
+	VFMADD231PD (R9)(R12*8), Y4, Y1
+	VFMADD231PD (R10)(R12*8), Y4, Y2
+	VFMADD231PD (R11)(R12*8), Y4, Y3
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
+	JGE         loop7
+
+done6:
+	CMPQ        R13, $+0
+	JE          whole8
+	CMPQ        R13, $+1
+	JG          longer9
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVSD      (CX)(R12*8), X4
+	VMOVSD      (BX)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVSD      (R9)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVSD      (R10)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVSD      (R11)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y3
+	JMP         whole8
+
+longer9:
+	CMPQ        R13, $+2
+	JG          longer10
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPS     (CX)(R12*8), X4
+	VMOVUPS     (BX)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVUPS     (R9)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVUPS     (R10)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPS     (R11)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y3
+	JMP         whole8
+
+longer10:
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPS     (CX)(R12*8), X4
+	VMOVSD      16(CX)(R12*8), X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VMOVUPS     (BX)(R12*8), X5
+	VMOVSD      16(BX)(R12*8), X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVUPS     (R9)(R12*8), X5
+	VMOVSD      16(R9)(R12*8), X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVUPS     (R10)(R12*8), X5
+	VMOVSD      16(R10)(R12*8), X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPS     (R11)(R12*8), X5
+	VMOVSD      16(R11)(R12*8), X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VFMADD231PD Y5, Y4, Y3
+
+whole8:
+	MOVQ       dots_base+48(FP), R12
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VMOVSD     X0, (R12)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y4
+	VADDPD     Y4, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y4
+	VADDPD     Y4, Y1, Y1
+	VMOVSD     X1, 8(R12)(SI*8)
+	VPERM2F128 $0x01, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VMOVSD     X2, 16(R12)(SI*8)
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VADDPD     Y4, Y3, Y3
+	VSHUFPS    $0x4e, Y3, Y3, Y4
+	VADDPD     Y4, Y3, Y3
+	VMOVSD     X3, 24(R12)(SI*8)
+	MOVQ       DI, R12
+	SHLQ       $0x03, R12
+	ADDQ       R11, R12
+	MOVQ       R12, BX
+	ADDQ       $+4, SI
+	SUBQ       $+4, R8
+	CMPQ       R8, $+4
+	JGE        loop3
+
+done2:
+	CMPQ R8, $+3
+	JL   done11
+
+loop12:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   DI, R10
+	SHLQ   $0x03, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   DI, R11
+	SHLQ   $0x03, R11
+	ADDQ   R9, R11
+	MOVQ   R11, R10
+	MOVQ   $+0, R11
+	MOVQ   DI, R12
+	CMPQ   R12, $+8
+	JL     done13
+
+loop14:
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPD     (CX)(R11*8), Y3
+	VFMADD231PD (BX)(R11*8), Y3, Y0
+	VFMADD231PD (R9)(R11*8), Y3, Y1
+	VFMADD231PD (R10)(R11*8), Y3, Y2
+	VMOVUPD     32(CX)(R11*8), Y3
+	VFMADD231PD 32(BX)(R11*8), Y3, Y0
+	VFMADD231PD 32(R9)(R11*8), Y3, Y1
+	VFMADD231PD 32(R10)(R11*8), Y3, Y2
+	ADDQ        $+8, R11
+	SUBQ        $+8, R12
+	CMPQ        R12, $+8
+	JGE         loop14
+
+done13:
+	CMPQ R12, $+4
+	JL   done15
+
+loop16:
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPD     (CX)(R11*8), Y3
+	VFMADD231PD (BX)(R11*8), Y3, Y0
+	VFMADD231PD (R9)(R11*8), Y3, Y1
+	VFMADD231PD (R10)(R11*8), Y3, Y2
+	ADDQ        $+4, R11
+	SUBQ        $+4, R12
+	CMPQ        R12, $+4
+	JGE         loop16
+
+done15:
+	CMPQ        R12, $+0
+	JE          whole17
+	CMPQ        R12, $+1
+	JG          longer18
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVSD      (CX)(R11*8), X3
+	VMOVSD      (BX)(R11*8), X4
+	VFMADD231PD Y4, Y3, Y0
+	VMOVSD      (R9)(R11*8), X4
+	VFMADD231PD Y4, Y3, Y1
+	VMOVSD      (R10)(R11*8), X4
+	VFMADD231PD Y4, Y3, Y2
+	JMP         whole17
+
+longer18:
+	CMPQ        R12, $+2
+	JG          longer19
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPS     (CX)(R11*8), X3
+	VMOVUPS     (BX)(R11*8), X4
+	VFMADD231PD Y4, Y3, Y0
+	VMOVUPS     (R9)(R11*8), X4
+	VFMADD231PD Y4, Y3, Y1
+	VMOVUPS     (R10)(R11*8), X4
+	VFMADD231PD Y4, Y3, Y2
+	JMP         whole17
+
+longer19:
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPS     (CX)(R11*8), X3
+	VMOVSD      16(CX)(R11*8), X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VMOVUPS     (BX)(R11*8), X4
+	VMOVSD      16(BX)(R11*8), X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VFMADD231PD Y4, Y3, Y0
+	VMOVUPS     (R9)(R11*8), X4
+	VMOVSD      16(R9)(R11*8), X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	VMOVUPS     (R10)(R11*8), X4
+	VMOVSD      16(R10)(R11*8), X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+
+whole17:
+	MOVQ       dots_base+48(FP), R11
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VADDPD     Y3, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y3
+	VADDPD     Y3, Y0, Y0
+	VMOVSD     X0, (R11)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VMOVSD     X1, 8(R11)(SI*8)
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VADDPD     Y3, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y3
+	VADDPD     Y3, Y2, Y2
+	VMOVSD     X2, 16(R11)(SI*8)
+	MOVQ       DI, R11
+	SHLQ       $0x03, R11
+	ADDQ       R10, R11
+	MOVQ       R11, BX
+	ADDQ       $+3, SI
+	SUBQ       $+3, R8
+	CMPQ       R8, $+3
+	JGE        loop12
+
+done11:
+	CMPQ R8, $+2
+	JL   done20
+
+loop21:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   DI, R10
+	SHLQ   $0x03, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   $+0, R10
+	MOVQ   DI, R11
+	CMPQ   R11, $+8
+	JL     done22
+
+loop23:
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPD     (CX)(R10*8), Y2
+	VFMADD231PD (BX)(R10*8), Y2, Y0
+	VFMADD231PD (R9)(R10*8), Y2, Y1
+	VMOVUPD     32(CX)(R10*8), Y2
+	VFMADD231PD 32(BX)(R10*8), Y2, Y0
+	VFMADD231PD 32(R9)(R10*8), Y2, Y1
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop23
+
+done22:
+	CMPQ R11, $+4
+	JL   done24
+
+loop25:
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPD     (CX)(R10*8), Y2
+	VFMADD231PD (BX)(R10*8), Y2, Y0
+	VFMADD231PD (R9)(R10*8), Y2, Y1
+	ADDQ        $+4, R10
+	SUBQ        $+4, R11
+	CMPQ        R11, $+4
+	JGE         loop25
+
+done24:
+	CMPQ        R11, $+0
+	JE          whole26
+	CMPQ        R11, $+1
+	JG          longer27
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVSD      (CX)(R10*8), X2
+	VMOVSD      (BX)(R10*8), X3
+	VFMADD231PD Y3, Y2, Y0
+	VMOVSD      (R9)(R10*8), X3
+	VFMADD231PD Y3, Y2, Y1
+	JMP         whole26
+
+longer27:
+	CMPQ        R11, $+2
+	JG          longer28
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPS     (CX)(R10*8), X2
+	VMOVUPS     (BX)(R10*8), X3
+	VFMADD231PD Y3, Y2, Y0
+	VMOVUPS     (R9)(R10*8), X3
+	VFMADD231PD Y3, Y2, Y1
+	JMP         whole26
+
+longer28:
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPS     (CX)(R10*8), X2
+	VMOVSD      16(CX)(R10*8), X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMOVUPS     (BX)(R10*8), X3
+	VMOVSD      16(BX)(R10*8), X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VFMADD231PD Y3, Y2, Y0
+	VMOVUPS     (R9)(R10*8), X3
+	VMOVSD      16(R9)(R10*8), X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VFMADD231PD Y3, Y2, Y1
+
+whole26:
+	MOVQ       dots_base+48(FP), R10
+	VPERM2F128 $0x01, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VMOVSD     X0, (R10)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VADDPD     Y2, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y2
+	VADDPD     Y2, Y1, Y1
+	VMOVSD     X1, 8(R10)(SI*8)
+	MOVQ       DI, R10
+	SHLQ       $0x03, R10
+	ADDQ       R9, R10
+	MOVQ       R10, BX
+	ADDQ       $+2, SI
+	SUBQ       $+2, R8
+	CMPQ       R8, $+2
+	JGE        loop21
+
+done20:
+	CMPQ R8, $+1
+	JL   done29
+
+loop30:
+	VXORPS X0, X0, X0
+	MOVQ   $+0, R9
+	MOVQ   DI, R10
+	CMPQ   R10, $+8
+	JL     done31
+
+loop32:
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPD     (CX)(R9*8), Y1
+	VFMADD231PD (BX)(R9*8), Y1, Y0
+	VMOVUPD     32(CX)(R9*8), Y1
+	VFMADD231PD 32(BX)(R9*8), Y1, Y0
+	ADDQ        $+8, R9
+	SUBQ        $+8, R10
+	CMPQ        R10, $+8
+	JGE         loop32
+
+done31:
+	CMPQ R10, $+4
+	JL   done33
+
+loop34:
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPD     (CX)(R9*8), Y1
+	VFMADD231PD (BX)(R9*8), Y1, Y0
+	ADDQ        $+4, R9
+	SUBQ        $+4, R10
+	CMPQ        R10, $+4
+	JGE         loop34
+
+done33:
+	CMPQ        R10, $+0
+	JE          whole35
+	CMPQ        R10, $+1
+	JG          longer36
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVSD      (CX)(R9*8), X1
+	VMOVSD      (BX)(R9*8), X2
+	VFMADD231PD Y2, Y1, Y0
+	JMP         whole35
+
+longer36:
+	CMPQ        R10, $+2
+	JG          longer37
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPS     (CX)(R9*8), X1
+	VMOVUPS     (BX)(R9*8), X2
+	VFMADD231PD Y2, Y1, Y0
+	JMP         whole35
+
+longer37:
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPS     (CX)(R9*8), X1
+	VMOVSD      16(CX)(R9*8), X2
+	VINSERTF128 $0x01, X2, Y1, Y1
+	VMOVUPS     (BX)(R9*8), X2
+	VMOVSD      16(BX)(R9*8), X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD Y2, Y1, Y0
+
+whole35:
+	MOVQ       dots_base+48(FP), R9
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VMOVSD     X0, (R9)(SI*8)
+	MOVQ       DI, R9
+	SHLQ       $0x03, R9
+	ADDQ       BX, R9
+	MOVQ       R9, BX
+	ADDQ       $+1, SI
+	SUBQ       $+1, R8
+	CMPQ       R8, $+1
+	JGE        loop30
+
+done29:
+	SHLQ $0x03, DI
+	ADDQ DI, CX
+	ADDQ DI, DX
+	ADDQ $+12, AX
+	MOVQ shapes_len+128(FP), R9
+	SHLQ $0x02, R9
+	MOVQ shapes_base+120(FP), R10
+	ADDQ R10, R9
+	CMPQ AX, R9
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func pileFloat64BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float64, shapes []int32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·pileFloat64BothAVX2(SB), NOSPLIT, $0-144
+	MOVQ shapes_base+120(FP), AX
+	MOVQ data_base+96(FP), BX
+	MOVQ colWeights_base+72(FP), CX
+	MOVQ sums_base+0(FP), DX
+
+matrix1:
+	MOVLQSX (AX), SI
+	MOVLQSX 4(AX), R8
+	MOVLQSX 8(AX), DI
+	CMPQ    R8, $+4
+	JL      done2
+
+loop3:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         DI, R10
+	SHLQ         $0x03, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         DI, R11
+	SHLQ         $0x03, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R10
+	MOVQ         DI, R12
+	SHLQ         $0x03, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R11
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(SI*8), Y4
+	VBROADCASTSD 8(R12)(SI*8), Y5
+	VBROADCASTSD 16(R12)(SI*8), Y6
+	VBROADCASTSD 24(R12)(SI*8), Y7
+	MOVQ         $+0, R12
+	MOVQ         DI, R13
+	CMPQ         R13, $+8
+	JL           done4
+
+loop5:
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPD     (CX)(R12*8), Y8
+	VMOVUPD     (DX)(R12*8), Y9
+	VMOVUPD     (BX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VMOVUPD     (R9)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VMOVUPD     (R10)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPD     (R11)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     Y9, (DX)(R12*8)
+	VMOVUPD     32(CX)(R12*8), Y8
+	VMOVUPD     32(DX)(R12*8), Y9
+	VMOVUPD     32(BX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VMOVUPD     32(R9)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VMOVUPD     32(R10)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPD     32(R11)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     Y9, 32(DX)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop5
+
+done4:
+	CMPQ R13, $+4
+	JL   done6
+
+loop7:
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPD     (CX)(R12*8), Y8
+	VMOVUPD     (DX)(R12*8), Y9
+	VMOVUPD     (BX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VMOVUPD     (R9)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VMOVUPD     (R10)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPD     (R11)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     Y9, (DX)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
+	JGE         loop7
+
+done6:
+	CMPQ        R13, $+0
+	JE          whole8
+	CMPQ        R13, $+1
+	JG          longer9
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVSD      (CX)(R12*8), X8
+	VMOVSD      (DX)(R12*8), X9
+	VMOVSD      (BX)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VMOVSD      (R9)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VMOVSD      (R10)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VMOVSD      (R11)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVSD      X9, (DX)(R12*8)
+	JMP         whole8
+
+longer9:
+	CMPQ        R13, $+2
+	JG          longer10
+	PREFETCHT0  4096(BX)(R12*8)
+	PREFETCHT0  4096(R9)(R12*8)
+	PREFETCHT0  4096(R10)(R12*8)
+	PREFETCHT0  4096(R11)(R12*8)
+	VMOVUPS     (CX)(R12*8), X8
+	VMOVUPS     (DX)(R12*8), X9
+	VMOVUPS     (BX)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VMOVUPS     (R9)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VMOVUPS     (R10)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPS     (R11)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPS     X9, (DX)(R12*8)
+	JMP         whole8
+
+longer10:
+	PREFETCHT0   4096(BX)(R12*8)
+	PREFETCHT0   4096(R9)(R12*8)
+	PREFETCHT0   4096(R10)(R12*8)
+	PREFETCHT0   4096(R11)(R12*8)
+	VMOVUPS      (CX)(R12*8), X8
+	VMOVSD       16(CX)(R12*8), X9
+	VINSERTF128  $0x01, X9, Y8, Y8
+	VMOVUPS      (DX)(R12*8), X9
+	VMOVSD       16(DX)(R12*8), X10
+	VINSERTF128  $0x01, X10, Y9, Y9
+	VMOVUPS      (BX)(R12*8), X10
+	VMOVSD       16(BX)(R12*8), X11
+	VINSERTF128  $0x01, X11, Y10, Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y4, Y9
+	VMOVUPS      (R9)(R12*8), X10
+	VMOVSD       16(R9)(R12*8), X11
+	VINSERTF128  $0x01, X11, Y10, Y10
+	VFMADD231PD  Y10, Y8, Y1
+	VFMADD231PD  Y10, Y5, Y9
+	VMOVUPS      (R10)(R12*8), X10
+	VMOVSD       16(R10)(R12*8), X11
+	VINSERTF128  $0x01, X11, Y10, Y10
+	VFMADD231PD  Y10, Y8, Y2
+	VFMADD231PD  Y10, Y6, Y9
+	VMOVUPS      (R11)(R12*8), X10
+	VMOVSD       16(R11)(R12*8), X11
+	VINSERTF128  $0x01, X11, Y10, Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y7, Y9
+	VMOVUPS      X9, (DX)(R12*8)
+	VEXTRACTF128 $0x01, Y9, X11
+	VMOVSD       X11, 16(DX)(R12*8)
+
+whole8:
+	MOVQ       dots_base+48(FP), R12
+	VPERM2F128 $0x01, Y0, Y0, Y8
+	VADDPD     Y8, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y8
+	VADDPD     Y8, Y0, Y0
+	VMOVSD     X0, (R12)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y8
+	VADDPD     Y8, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y8
+	VADDPD     Y8, Y1, Y1
+	VMOVSD     X1, 8(R12)(SI*8)
+	VPERM2F128 $0x01, Y2, Y2, Y8
+	VADDPD     Y8, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y8
+	VADDPD     Y8, Y2, Y2
+	VMOVSD     X2, 16(R12)(SI*8)
+	VPERM2F128 $0x01, Y3, Y3, Y8
+	VADDPD     Y8, Y3, Y3
+	VSHUFPS    $0x4e, Y3, Y3, Y8
+	VADDPD     Y8, Y3, Y3
+	VMOVSD     X3, 24(R12)(SI*8)
+	MOVQ       DI, R12
+	SHLQ       $0x03, R12
+	ADDQ       R11, R12
+	MOVQ       R12, BX
+	ADDQ       $+4, SI
+	SUBQ       $+4, R8
+	CMPQ       R8, $+4
+	JGE        loop3
+
+done2:
+	CMPQ R8, $+3
+	JL   done11
+
+loop12:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         DI, R10
+	SHLQ         $0x03, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         DI, R11
+	SHLQ         $0x03, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R10
+	MOVQ         rowWeights_base+24(FP), R11
+	VBROADCASTSD (R11)(SI*8), Y3
+	VBROADCASTSD 8(R11)(SI*8), Y4
+	VBROADCASTSD 16(R11)(SI*8), Y5
+	MOVQ         $+0, R11
+	MOVQ         DI, R12
+	CMPQ         R12, $+8
+	JL           done13
+
+loop14:
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPD     (CX)(R11*8), Y6
+	VMOVUPD     (DX)(R11*8), Y7
+	VMOVUPD     (BX)(R11*8), Y8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VMOVUPD     (R9)(R11*8), Y8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     (R10)(R11*8), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     Y7, (DX)(R11*8)
+	VMOVUPD     32(CX)(R11*8), Y6
+	VMOVUPD     32(DX)(R11*8), Y7
+	VMOVUPD     32(BX)(R11*8), Y8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VMOVUPD     32(R9)(R11*8), Y8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     32(R10)(R11*8), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     Y7, 32(DX)(R11*8)
+	ADDQ        $+8, R11
+	SUBQ        $+8, R12
+	CMPQ        R12, $+8
+	JGE         loop14
+
+done13:
+	CMPQ R12, $+4
+	JL   done15
+
+loop16:
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPD     (CX)(R11*8), Y6
+	VMOVUPD     (DX)(R11*8), Y7
+	VMOVUPD     (BX)(R11*8), Y8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VMOVUPD     (R9)(R11*8), Y8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     (R10)(R11*8), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     Y7, (DX)(R11*8)
+	ADDQ        $+4, R11
+	SUBQ        $+4, R12
+	CMPQ        R12, $+4
+	JGE         loop16
+
+done15:
+	CMPQ        R12, $+0
+	JE          whole17
+	CMPQ        R12, $+1
+	JG          longer18
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVSD      (CX)(R11*8), X6
+	VMOVSD      (DX)(R11*8), X7
+	VMOVSD      (BX)(R11*8), X8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VMOVSD      (R9)(R11*8), X8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VMOVSD      (R10)(R11*8), X8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVSD      X7, (DX)(R11*8)
+	JMP         whole17
+
+longer18:
+	CMPQ        R12, $+2
+	JG          longer19
+	PREFETCHT0  4096(BX)(R11*8)
+	PREFETCHT0  4096(R9)(R11*8)
+	PREFETCHT0  4096(R10)(R11*8)
+	VMOVUPS     (CX)(R11*8), X6
+	VMOVUPS     (DX)(R11*8), X7
+	VMOVUPS     (BX)(R11*8), X8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VMOVUPS     (R9)(R11*8), X8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPS     (R10)(R11*8), X8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPS     X7, (DX)(R11*8)
+	JMP         whole17
+
+longer19:
+	PREFETCHT0   4096(BX)(R11*8)
+	PREFETCHT0   4096(R9)(R11*8)
+	PREFETCHT0   4096(R10)(R11*8)
+	VMOVUPS      (CX)(R11*8), X6
+	VMOVSD       16(CX)(R11*8), X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VMOVUPS      (DX)(R11*8), X7
+	VMOVSD       16(DX)(R11*8), X8
+	VINSERTF128  $0x01, X8, Y7, Y7
+	VMOVUPS      (BX)(R11*8), X8
+	VMOVSD       16(BX)(R11*8), X9
+	VINSERTF128  $0x01, X9, Y8, Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VFMADD231PD  Y8, Y3, Y7
+	VMOVUPS      (R9)(R11*8), X8
+	VMOVSD       16(R9)(R11*8), X9
+	VINSERTF128  $0x01, X9, Y8, Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VFMADD231PD  Y8, Y4, Y7
+	VMOVUPS      (R10)(R11*8), X8
+	VMOVSD       16(R10)(R11*8), X9
+	VINSERTF128  $0x01, X9, Y8, Y8
+	VFMADD231PD  Y8, Y6, Y2
+	VFMADD231PD  Y8, Y5, Y7
+	VMOVUPS      X7, (DX)(R11*8)
+	VEXTRACTF128 $0x01, Y7, X9
+	VMOVSD       X9, 16(DX)(R11*8)
+
+whole17:
+	MOVQ       dots_base+48(FP), R11
+	VPERM2F128 $0x01, Y0, Y0, Y6
+	VADDPD     Y6, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y6
+	VADDPD     Y6, Y0, Y0
+	VMOVSD     X0, (R11)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y6
+	VADDPD     Y6, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y6
+	VADDPD     Y6, Y1, Y1
+	VMOVSD     X1, 8(R11)(SI*8)
+	VPERM2F128 $0x01, Y2, Y2, Y6
+	VADDPD     Y6, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y6
+	VADDPD     Y6, Y2, Y2
+	VMOVSD     X2, 16(R11)(SI*8)
+	MOVQ       DI, R11
+	SHLQ       $0x03, R11
+	ADDQ       R10, R11
+	MOVQ       R11, BX
+	ADDQ       $+3, SI
+	SUBQ       $+3, R8
+	CMPQ       R8, $+3
+	JGE        loop12
+
+done11:
+	CMPQ R8, $+2
+	JL   done20
+
+loop21:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVQ         DI, R10
+	SHLQ         $0x03, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         rowWeights_base+24(FP), R10
+	VBROADCASTSD (R10)(SI*8), Y2
+	VBROADCASTSD 8(R10)(SI*8), Y3
+	MOVQ         $+0, R10
+	MOVQ         DI, R11
+	CMPQ         R11, $+8
+	JL           done22
+
+loop23:
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPD     (CX)(R10*8), Y4
+	VMOVUPD     (DX)(R10*8), Y5
+	VMOVUPD     (BX)(R10*8), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VMOVUPD     (R9)(R10*8), Y6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVUPD     Y5, (DX)(R10*8)
+	VMOVUPD     32(CX)(R10*8), Y4
+	VMOVUPD     32(DX)(R10*8), Y5
+	VMOVUPD     32(BX)(R10*8), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VMOVUPD     32(R9)(R10*8), Y6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVUPD     Y5, 32(DX)(R10*8)
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop23
+
+done22:
+	CMPQ R11, $+4
+	JL   done24
+
+loop25:
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPD     (CX)(R10*8), Y4
+	VMOVUPD     (DX)(R10*8), Y5
+	VMOVUPD     (BX)(R10*8), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VMOVUPD     (R9)(R10*8), Y6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVUPD     Y5, (DX)(R10*8)
+	ADDQ        $+4, R10
+	SUBQ        $+4, R11
+	CMPQ        R11, $+4
+	JGE         loop25
+
+done24:
+	CMPQ        R11, $+0
+	JE          whole26
+	CMPQ        R11, $+1
+	JG          longer27
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVSD      (CX)(R10*8), X4
+	VMOVSD      (DX)(R10*8), X5
+	VMOVSD      (BX)(R10*8), X6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VMOVSD      (R9)(R10*8), X6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVSD      X5, (DX)(R10*8)
+	JMP         whole26
+
+longer27:
+	CMPQ        R11, $+2
+	JG          longer28
+	PREFETCHT0  4096(BX)(R10*8)
+	PREFETCHT0  4096(R9)(R10*8)
+	VMOVUPS     (CX)(R10*8), X4
+	VMOVUPS     (DX)(R10*8), X5
+	VMOVUPS     (BX)(R10*8), X6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VMOVUPS     (R9)(R10*8), X6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVUPS     X5, (DX)(R10*8)
+	JMP         whole26
+
+longer28:
+	PREFETCHT0   4096(BX)(R10*8)
+	PREFETCHT0   4096(R9)(R10*8)
+	VMOVUPS      (CX)(R10*8), X4
+	VMOVSD       16(CX)(R10*8), X5
+	VINSERTF128  $0x01, X5, Y4, Y4
+	VMOVUPS      (DX)(R10*8), X5
+	VMOVSD       16(DX)(R10*8), X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VMOVUPS      (BX)(R10*8), X6
+	VMOVSD       16(BX)(R10*8), X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VFMADD231PD  Y6, Y2, Y5
+	VMOVUPS      (R9)(R10*8), X6
+	VMOVSD       16(R9)(R10*8), X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VFMADD231PD  Y6, Y4, Y1
+	VFMADD231PD  Y6, Y3, Y5
+	VMOVUPS      X5, (DX)(R10*8)
+	VEXTRACTF128 $0x01, Y5, X7
+	VMOVSD       X7, 16(DX)(R10*8)
+
+whole26:
+	MOVQ       dots_base+48(FP), R10
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VMOVSD     X0, (R10)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y4
+	VADDPD     Y4, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y4
+	VADDPD     Y4, Y1, Y1
+	VMOVSD     X1, 8(R10)(SI*8)
+	MOVQ       DI, R10
+	SHLQ       $0x03, R10
+	ADDQ       R9, R10
+	MOVQ       R10, BX
+	ADDQ       $+2, SI
+	SUBQ       $+2, R8
+	CMPQ       R8, $+2
+	JGE        loop21
+
+done20:
+	CMPQ R8, $+1
+	JL   done29
+
+loop30:
+	VXORPS       X0, X0, X0
+	MOVQ         rowWeights_base+24(FP), R9
+	VBROADCASTSD (R9)(SI*8), Y1
+	MOVQ         $+0, R9
+	MOVQ         DI, R10
+	CMPQ         R10, $+8
+	JL           done31
+
+loop32:
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPD     (CX)(R9*8), Y2
+	VMOVUPD     (DX)(R9*8), Y3
+	VMOVUPD     (BX)(R9*8), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPD     Y3, (DX)(R9*8)
+	VMOVUPD     32(CX)(R9*8), Y2
+	VMOVUPD     32(DX)(R9*8), Y3
+	VMOVUPD     32(BX)(R9*8), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPD     Y3, 32(DX)(R9*8)
+	ADDQ        $+8, R9
+	SUBQ        $+8, R10
+	CMPQ        R10, $+8
+	JGE         loop32
+
+done31:
+	CMPQ R10, $+4
+	JL   done33
+
+loop34:
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPD     (CX)(R9*8), Y2
+	VMOVUPD     (DX)(R9*8), Y3
+	VMOVUPD     (BX)(R9*8), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPD     Y3, (DX)(R9*8)
+	ADDQ        $+4, R9
+	SUBQ        $+4, R10
+	CMPQ        R10, $+4
+	JGE         loop34
+
+done33:
+	CMPQ        R10, $+0
+	JE          whole35
+	CMPQ        R10, $+1
+	JG          longer36
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVSD      (CX)(R9*8), X2
+	VMOVSD      (DX)(R9*8), X3
+	VMOVSD      (BX)(R9*8), X4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVSD      X3, (DX)(R9*8)
+	JMP         whole35
+
+longer36:
+	CMPQ        R10, $+2
+	JG          longer37
+	PREFETCHT0  4096(BX)(R9*8)
+	VMOVUPS     (CX)(R9*8), X2
+	VMOVUPS     (DX)(R9*8), X3
+	VMOVUPS     (BX)(R9*8), X4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPS     X3, (DX)(R9*8)
+	JMP         whole35
+
+longer37:
+	PREFETCHT0   4096(BX)(R9*8)
+	VMOVUPS      (CX)(R9*8), X2
+	VMOVSD       16(CX)(R9*8), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VMOVUPS      (DX)(R9*8), X3
+	VMOVSD       16(DX)(R9*8), X4
+	VINSERTF128  $0x01, X4, Y3, Y3
+	VMOVUPS      (BX)(R9*8), X4
+	VMOVSD       16(BX)(R9*8), X5
+	VINSERTF128  $0x01, X5, Y4, Y4
+	VFMADD231PD  Y4, Y2, Y0
+	VFMADD231PD  Y4, Y1, Y3
+	VMOVUPS      X3, (DX)(R9*8)
+	VEXTRACTF128 $0x01, Y3, X5
+	VMOVSD       X5, 16(DX)(R9*8)
+
+whole35:
+	MOVQ       dots_base+48(FP), R9
+	VPERM2F128 $0x01, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VMOVSD     X0, (R9)(SI*8)
+	MOVQ       DI, R9
+	SHLQ       $0x03, R9
+	ADDQ       BX, R9
+	MOVQ       R9, BX
+	ADDQ       $+1, SI
+	SUBQ       $+1, R8
+	CMPQ       R8, $+1
+	JGE        loop30
+
+done29:
+	SHLQ $0x03, DI
+	ADDQ DI, CX
+	ADDQ DI, DX
+	ADDQ $+12, AX
+	MOVQ shapes_len+128(FP), R9
+	SHLQ $0x02, R9
+	MOVQ shapes_base+120(FP), R10
+	ADDQ R10, R9
+	CMPQ AX, R9
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func pileFloat32DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float32, shapes []int32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·pileFloat32DotAVX2(SB), NOSPLIT, $0-144
+	MOVQ shapes_base+120(FP), AX
+	MOVQ data_base+96(FP), BX
+	MOVQ colWeights_base+72(FP), CX
+	MOVQ sums_base+0(FP), DX
+
+matrix1:
+	MOVLQSX (AX), SI
+	MOVLQSX 4(AX), R8
+	MOVLQSX 8(AX), DI
+	CMPQ    R8, $+4
+	JL      done2
+
+loop3:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   DI, R10
+	SHLQ   $0x02, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   DI, R11
+	SHLQ   $0x02, R11
+	ADDQ   R9, R11
+	MOVQ   R11, R10
+	MOVQ   DI, R12
+	SHLQ   $0x02, R12
+	ADDQ   R10, R12
+	MOVQ   R12, R11
+	MOVQ   $+0, R12
+	MOVQ   DI, R13
+	CMPQ   R13, $+8
+	JL     done4
+
+loop5:
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPD     (CX)(R12*8), Y4
+	VCVTPS2PD   (BX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y0
+	VCVTPS2PD   (R9)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y1
+	VCVTPS2PD   (R10)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y2
+	VCVTPS2PD   (R11)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y3
+	VMOVUPD     32(CX)(R12*8), Y4
+	VCVTPS2PD   16(BX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y0
+	VCVTPS2PD   16(R9)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y1
+	VCVTPS2PD   16(R10)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y2
+	VCVTPS2PD   16(R11)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop5
+
+done4:
+	CMPQ R13, $+4
+	JL   done6
+
+loop7:
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPD     (CX)(R12*8), Y4
+	VCVTPS2PD   (BX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y0
+	VCVTPS2PD   (R9)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y1
+	VCVTPS2PD   (R10)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y2
+	VCVTPS2PD   (R11)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
+	JGE         loop7
+
+done6:
+	CMPQ        R13, $+0
+	JE          whole8
+	CMPQ        R13, $+1
+	JG          longer9
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVSD      (CX)(R12*8), X4
+	VMOVSS      (BX)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVSS      (R9)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVSS      (R10)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVSS      (R11)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y3
+	JMP         whole8
+
+longer9:
+	CMPQ        R13, $+2
+	JG          longer10
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPS     (CX)(R12*8), X4
+	VMOVSD      (BX)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVSD      (R9)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVSD      (R10)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVSD      (R11)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y3
+	JMP         whole8
+
+longer10:
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPS     (CX)(R12*8), X4
+	VMOVSD      16(CX)(R12*8), X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VMOVSD      (BX)(R12*4), X5
+	VPINSRD     $0x02, 8(BX)(R12*4), X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVSD      (R9)(R12*4), X5
+	VPINSRD     $0x02, 8(R9)(R12*4), X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVSD      (R10)(R12*4), X5
+	VPINSRD     $0x02, 8(R10)(R12*4), X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVSD      (R11)(R12*4), X5
+	VPINSRD     $0x02, 8(R11)(R12*4), X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y3
+
+whole8:
+	MOVQ       dots_base+48(FP), R12
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VMOVSD     X0, (R12)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y4
+	VADDPD     Y4, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y4
+	VADDPD     Y4, Y1, Y1
+	VMOVSD     X1, 8(R12)(SI*8)
+	VPERM2F128 $0x01, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VMOVSD     X2, 16(R12)(SI*8)
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VADDPD     Y4, Y3, Y3
+	VSHUFPS    $0x4e, Y3, Y3, Y4
+	VADDPD     Y4, Y3, Y3
+	VMOVSD     X3, 24(R12)(SI*8)
+	MOVQ       DI, R12
+	SHLQ       $0x02, R12
+	ADDQ       R11, R12
+	MOVQ       R12, BX
+	ADDQ       $+4, SI
+	SUBQ       $+4, R8
+	CMPQ       R8, $+4
+	JGE        loop3
+
+done2:
+	CMPQ R8, $+3
+	JL   done11
+
+loop12:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   DI, R10
+	SHLQ   $0x02, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   DI, R11
+	SHLQ   $0x02, R11
+	ADDQ   R9, R11
+	MOVQ   R11, R10
+	MOVQ   $+0, R11
+	MOVQ   DI, R12
+	CMPQ   R12, $+8
+	JL     done13
+
+loop14:
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPD     (CX)(R11*8), Y3
+	VCVTPS2PD   (BX)(R11*4), Y4
+	VFMADD231PD Y4, Y3, Y0
+	VCVTPS2PD   (R9)(R11*4), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VCVTPS2PD   (R10)(R11*4), Y4
+	VFMADD231PD Y4, Y3, Y2
+	VMOVUPD     32(CX)(R11*8), Y3
+	VCVTPS2PD   16(BX)(R11*4), Y4
+	VFMADD231PD Y4, Y3, Y0
+	VCVTPS2PD   16(R9)(R11*4), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VCVTPS2PD   16(R10)(R11*4), Y4
+	VFMADD231PD Y4, Y3, Y2
+	ADDQ        $+8, R11
+	SUBQ        $+8, R12
+	CMPQ        R12, $+8
+	JGE         loop14
+
+done13:
+	CMPQ R12, $+4
+	JL   done15
+
+loop16:
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPD     (CX)(R11*8), Y3
+	VCVTPS2PD   (BX)(R11*4), Y4
+	VFMADD231PD Y4, Y3, Y0
+	VCVTPS2PD   (R9)(R11*4), Y4
+	VFMADD231PD Y4, Y3, Y1
+	VCVTPS2PD   (R10)(R11*4), Y4
+	VFMADD231PD Y4, Y3, Y2
+	ADDQ        $+4, R11
+	SUBQ        $+4, R12
+	CMPQ        R12, $+4
+	JGE         loop16
+
+done15:
+	CMPQ        R12, $+0
+	JE          whole17
+	CMPQ        R12, $+1
+	JG          longer18
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVSD      (CX)(R11*8), X3
+	VMOVSS      (BX)(R11*4), X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y3, Y0
+	VMOVSS      (R9)(R11*4), X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	VMOVSS      (R10)(R11*4), X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	JMP         whole17
+
+longer18:
+	CMPQ        R12, $+2
+	JG          longer19
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPS     (CX)(R11*8), X3
+	VMOVSD      (BX)(R11*4), X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y3, Y0
+	VMOVSD      (R9)(R11*4), X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	VMOVSD      (R10)(R11*4), X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	JMP         whole17
+
+longer19:
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPS     (CX)(R11*8), X3
+	VMOVSD      16(CX)(R11*8), X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VMOVSD      (BX)(R11*4), X4
+	VPINSRD     $0x02, 8(BX)(R11*4), X4, X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y3, Y0
+	VMOVSD      (R9)(R11*4), X4
+	VPINSRD     $0x02, 8(R9)(R11*4), X4, X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y3, Y1
+	VMOVSD      (R10)(R11*4), X4
+	VPINSRD     $0x02, 8(R10)(R11*4), X4, X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y3, Y2
+
+whole17:
+	MOVQ       dots_base+48(FP), R11
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VADDPD     Y3, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y3
+	VADDPD     Y3, Y0, Y0
+	VMOVSD     X0, (R11)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VMOVSD     X1, 8(R11)(SI*8)
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VADDPD     Y3, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y3
+	VADDPD     Y3, Y2, Y2
+	VMOVSD     X2, 16(R11)(SI*8)
+	MOVQ       DI, R11
+	SHLQ       $0x02, R11
+	ADDQ       R10, R11
+	MOVQ       R11, BX
+	ADDQ       $+3, SI
+	SUBQ       $+3, R8
+	CMPQ       R8, $+3
+	JGE        loop12
+
+done11:
+	CMPQ R8, $+2
+	JL   done20
+
+loop21:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   DI, R10
+	SHLQ   $0x02, R10
+	ADDQ   BX, R10
+	MOVQ   R10, R9
+	MOVQ   $+0, R10
+	MOVQ   DI, R11
+	CMPQ   R11, $+8
+	JL     done22
+
+loop23:
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPD     (CX)(R10*8), Y2
+	VCVTPS2PD   (BX)(R10*4), Y3
+	VFMADD231PD Y3, Y2, Y0
+	VCVTPS2PD   (R9)(R10*4), Y3
+	VFMADD231PD Y3, Y2, Y1
+	VMOVUPD     32(CX)(R10*8), Y2
+	VCVTPS2PD   16(BX)(R10*4), Y3
+	VFMADD231PD Y3, Y2, Y0
+	VCVTPS2PD   16(R9)(R10*4), Y3
+	VFMADD231PD Y3, Y2, Y1
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop23
+
+done22:
+	CMPQ R11, $+4
+	JL   done24
+
+loop25:
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPD     (CX)(R10*8), Y2
+	VCVTPS2PD   (BX)(R10*4), Y3
+	VFMADD231PD Y3, Y2, Y0
+	VCVTPS2PD   (R9)(R10*4), Y3
+	VFMADD231PD Y3, Y2, Y1
+	ADDQ        $+4, R10
+	SUBQ        $+4, R11
+	CMPQ        R11, $+4
+	JGE         loop25
+
+done24:
+	CMPQ        R11, $+0
+	JE          whole26
+	CMPQ        R11, $+1
+	JG          longer27
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVSD      (CX)(R10*8), X2
+	VMOVSS      (BX)(R10*4), X3
+	VCVTPS2PD   X3, Y3
+	VFMADD231PD Y3, Y2, Y0
+	VMOVSS      (R9)(R10*4), X3
+	VCVTPS2PD   X3, Y3
+	VFMADD231PD Y3, Y2, Y1
+	JMP         whole26
+
+longer27:
+	CMPQ        R11, $+2
+	JG          longer28
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPS     (CX)(R10*8), X2
+	VMOVSD      (BX)(R10*4), X3
+	VCVTPS2PD   X3, Y3
+	VFMADD231PD Y3, Y2, Y0
+	VMOVSD      (R9)(R10*4), X3
+	VCVTPS2PD   X3, Y3
+	VFMADD231PD Y3, Y2, Y1
+	JMP         whole26
+
+longer28:
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPS     (CX)(R10*8), X2
+	VMOVSD      16(CX)(R10*8), X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMOVSD      (BX)(R10*4), X3
+	VPINSRD     $0x02, 8(BX)(R10*4), X3, X3
+	VCVTPS2PD   X3, Y3
+	VFMADD231PD Y3, Y2, Y0
+	VMOVSD      (R9)(R10*4), X3
+	VPINSRD     $0x02, 8(R9)(R10*4), X3, X3
+	VCVTPS2PD   X3, Y3
+	VFMADD231PD Y3, Y2, Y1
+
+whole26:
+	MOVQ       dots_base+48(FP), R10
+	VPERM2F128 $0x01, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VMOVSD     X0, (R10)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VADDPD     Y2, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y2
+	VADDPD     Y2, Y1, Y1
+	VMOVSD     X1, 8(R10)(SI*8)
+	MOVQ       DI, R10
+	SHLQ       $0x02, R10
+	ADDQ       R9, R10
+	MOVQ       R10, BX
+	ADDQ       $+2, SI
+	SUBQ       $+2, R8
+	CMPQ       R8, $+2
+	JGE        loop21
+
+done20:
+	CMPQ R8, $+1
+	JL   done29
+
+loop30:
+	VXORPS X0, X0, X0
+	MOVQ   $+0, R9
+	MOVQ   DI, R10
+	CMPQ   R10, $+8
+	JL     done31
+
+loop32:
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPD     (CX)(R9*8), Y1
+	VCVTPS2PD   (BX)(R9*4), Y2
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     32(CX)(R9*8), Y1
+	VCVTPS2PD   16(BX)(R9*4), Y2
+	VFMADD231PD Y2, Y1, Y0
+	ADDQ        $+8, R9
+	SUBQ        $+8, R10
+	CMPQ        R10, $+8
+	JGE         loop32
+
+done31:
+	CMPQ R10, $+4
+	JL   done33
+
+loop34:
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPD     (CX)(R9*8), Y1
+	VCVTPS2PD   (BX)(R9*4), Y2
+	VFMADD231PD Y2, Y1, Y0
+	ADDQ        $+4, R9
+	SUBQ        $+4, R10
+	CMPQ        R10, $+4
+	JGE         loop34
+
+done33:
+	CMPQ        R10, $+0
+	JE          whole35
+	CMPQ        R10, $+1
+	JG          longer36
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVSD      (CX)(R9*8), X1
+	VMOVSS      (BX)(R9*4), X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD Y2, Y1, Y0
+	JMP         whole35
+
+longer36:
+	CMPQ        R10, $+2
+	JG          longer37
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPS     (CX)(R9*8), X1
+	VMOVSD      (BX)(R9*4), X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD Y2, Y1, Y0
+	JMP         whole35
+
+longer37:
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPS     (CX)(R9*8), X1
+	VMOVSD      16(CX)(R9*8), X2
+	VINSERTF128 $0x01, X2, Y1, Y1
+	VMOVSD      (BX)(R9*4), X2
+	VPINSRD     $0x02, 8(BX)(R9*4), X2, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD Y2, Y1, Y0
+
+whole35:
+	MOVQ       dots_base+48(FP), R9
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y1
+	VADDPD     Y1, Y0, Y0
+	VMOVSD     X0, (R9)(SI*8)
+	MOVQ       DI, R9
+	SHLQ       $0x02, R9
+	ADDQ       BX, R9
+	MOVQ       R9, BX
+	ADDQ       $+1, SI
+	SUBQ       $+1, R8
+	CMPQ       R8, $+1
+	JGE        loop30
+
+done29:
+	SHLQ $0x03, DI
+	ADDQ DI, CX
+	ADDQ DI, DX
+	ADDQ $+12, AX
+	MOVQ shapes_len+128(FP), R9
+	SHLQ $0x02, R9
+	MOVQ shapes_base+120(FP), R10
+	ADDQ R10, R9
+	CMPQ AX, R9
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func pileFloat32BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float32, shapes []int32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·pileFloat32BothAVX2(SB), NOSPLIT, $0-144
+	MOVQ shapes_base+120(FP), AX
+	MOVQ data_base+96(FP), BX
+	MOVQ colWeights_base+72(FP), CX
+	MOVQ sums_base+0(FP), DX
+
+matrix1:
+	MOVLQSX (AX), SI
+	MOVLQSX 4(AX), R8
+	MOVLQSX 8(AX), DI
+	CMPQ    R8, $+4
+	JL      done2
+
+loop3:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         DI, R10
+	SHLQ         $0x02, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         DI, R11
+	SHLQ         $0x02, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R10
+	MOVQ         DI, R12
+	SHLQ         $0x02, R12
+	ADDQ         R10, R12
+	MOVQ         R12, R11
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(SI*8), Y4
+	VBROADCASTSD 8(R12)(SI*8), Y5
+	VBROADCASTSD 16(R12)(SI*8), Y6
+	VBROADCASTSD 24(R12)(SI*8), Y7
+	MOVQ         $+0, R12
+	MOVQ         DI, R13
+	CMPQ         R13, $+8
+	JL           done4
+
+loop5:
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPD     (CX)(R12*8), Y8
+	VMOVUPD     (DX)(R12*8), Y9
+	VCVTPS2PD   (BX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VCVTPS2PD   (R9)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VCVTPS2PD   (R10)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VCVTPS2PD   (R11)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     Y9, (DX)(R12*8)
+	VMOVUPD     32(CX)(R12*8), Y8
+	VMOVUPD     32(DX)(R12*8), Y9
+	VCVTPS2PD   16(BX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VCVTPS2PD   16(R9)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VCVTPS2PD   16(R10)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VCVTPS2PD   16(R11)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     Y9, 32(DX)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop5
+
+done4:
+	CMPQ R13, $+4
+	JL   done6
+
+loop7:
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPD     (CX)(R12*8), Y8
+	VMOVUPD     (DX)(R12*8), Y9
+	VCVTPS2PD   (BX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VCVTPS2PD   (R9)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VCVTPS2PD   (R10)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VCVTPS2PD   (R11)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     Y9, (DX)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
+	JGE         loop7
+
+done6:
+	CMPQ        R13, $+0
+	JE          whole8
+	CMPQ        R13, $+1
+	JG          longer9
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVSD      (CX)(R12*8), X8
+	VMOVSD      (DX)(R12*8), X9
+	VMOVSS      (BX)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VMOVSS      (R9)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VMOVSS      (R10)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VMOVSS      (R11)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVSD      X9, (DX)(R12*8)
+	JMP         whole8
+
+longer9:
+	CMPQ        R13, $+2
+	JG          longer10
+	PREFETCHT0  4096(BX)(R12*4)
+	PREFETCHT0  4096(R9)(R12*4)
+	PREFETCHT0  4096(R10)(R12*4)
+	PREFETCHT0  4096(R11)(R12*4)
+	VMOVUPS     (CX)(R12*8), X8
+	VMOVUPS     (DX)(R12*8), X9
+	VMOVSD      (BX)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y4, Y9
+	VMOVSD      (R9)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y5, Y9
+	VMOVSD      (R10)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y6, Y9
+	VMOVSD      (R11)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPS     X9, (DX)(R12*8)
+	JMP         whole8
+
+longer10:
+	PREFETCHT0   4096(BX)(R12*4)
+	PREFETCHT0   4096(R9)(R12*4)
+	PREFETCHT0   4096(R10)(R12*4)
+	PREFETCHT0   4096(R11)(R12*4)
+	VMOVUPS      (CX)(R12*8), X8
+	VMOVSD       16(CX)(R12*8), X9
+	VINSERTF128  $0x01, X9, Y8, Y8
+	VMOVUPS      (DX)(R12*8), X9
+	VMOVSD       16(DX)(R12*8), X10
+	VINSERTF128  $0x01, X10, Y9, Y9
+	VMOVSD       (BX)(R12*4), X10
+	VPINSRD      $0x02, 8(BX)(R12*4), X10, X10
+	VCVTPS2PD    X10, Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y4, Y9
+	VMOVSD       (R9)(R12*4), X10
+	VPINSRD      $0x02, 8(R9)(R12*4), X10, X10
+	VCVTPS2PD    X10, Y10
+	VFMADD231PD  Y10, Y8, Y1
+	VFMADD231PD  Y10, Y5, Y9
+	VMOVSD       (R10)(R12*4), X10
+	VPINSRD      $0x02, 8(R10)(R12*4), X10, X10
+	VCVTPS2PD    X10, Y10
+	VFMADD231PD  Y10, Y8, Y2
+	VFMADD231PD  Y10, Y6, Y9
+	VMOVSD       (R11)(R12*4), X10
+	VPINSRD      $0x02, 8(R11)(R12*4), X10, X10
+	VCVTPS2PD    X10, Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y7, Y9
+	VMOVUPS      X9, (DX)(R12*8)
+	VEXTRACTF128 $0x01, Y9, X11
+	VMOVSD       X11, 16(DX)(R12*8)
+
+whole8:
+	MOVQ       dots_base+48(FP), R12
+	VPERM2F128 $0x01, Y0, Y0, Y8
+	VADDPD     Y8, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y8
+	VADDPD     Y8, Y0, Y0
+	VMOVSD     X0, (R12)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y8
+	VADDPD     Y8, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y8
+	VADDPD     Y8, Y1, Y1
+	VMOVSD     X1, 8(R12)(SI*8)
+	VPERM2F128 $0x01, Y2, Y2, Y8
+	VADDPD     Y8, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y8
+	VADDPD     Y8, Y2, Y2
+	VMOVSD     X2, 16(R12)(SI*8)
+	VPERM2F128 $0x01, Y3, Y3, Y8
+	VADDPD     Y8, Y3, Y3
+	VSHUFPS    $0x4e, Y3, Y3, Y8
+	VADDPD     Y8, Y3, Y3
+	VMOVSD     X3, 24(R12)(SI*8)
+	MOVQ       DI, R12
+	SHLQ       $0x02, R12
+	ADDQ       R11, R12
+	MOVQ       R12, BX
+	ADDQ       $+4, SI
+	SUBQ       $+4, R8
+	CMPQ       R8, $+4
+	JGE        loop3
+
+done2:
+	CMPQ R8, $+3
+	JL   done11
+
+loop12:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         DI, R10
+	SHLQ         $0x02, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         DI, R11
+	SHLQ         $0x02, R11
+	ADDQ         R9, R11
+	MOVQ         R11, R10
+	MOVQ         rowWeights_base+24(FP), R11
+	VBROADCASTSD (R11)(SI*8), Y3
+	VBROADCASTSD 8(R11)(SI*8), Y4
+	VBROADCASTSD 16(R11)(SI*8), Y5
+	MOVQ         $+0, R11
+	MOVQ         DI, R12
+	CMPQ         R12, $+8
+	JL           done13
+
+loop14:
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPD     (CX)(R11*8), Y6
+	VMOVUPD     (DX)(R11*8), Y7
+	VCVTPS2PD   (BX)(R11*4), Y8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VCVTPS2PD   (R9)(R11*4), Y8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VCVTPS2PD   (R10)(R11*4), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     Y7, (DX)(R11*8)
+	VMOVUPD     32(CX)(R11*8), Y6
+	VMOVUPD     32(DX)(R11*8), Y7
+	VCVTPS2PD   16(BX)(R11*4), Y8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VCVTPS2PD   16(R9)(R11*4), Y8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VCVTPS2PD   16(R10)(R11*4), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     Y7, 32(DX)(R11*8)
+	ADDQ        $+8, R11
+	SUBQ        $+8, R12
+	CMPQ        R12, $+8
+	JGE         loop14
+
+done13:
+	CMPQ R12, $+4
+	JL   done15
+
+loop16:
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPD     (CX)(R11*8), Y6
+	VMOVUPD     (DX)(R11*8), Y7
+	VCVTPS2PD   (BX)(R11*4), Y8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VCVTPS2PD   (R9)(R11*4), Y8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VCVTPS2PD   (R10)(R11*4), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     Y7, (DX)(R11*8)
+	ADDQ        $+4, R11
+	SUBQ        $+4, R12
+	CMPQ        R12, $+4
+	JGE         loop16
+
+done15:
+	CMPQ        R12, $+0
+	JE          whole17
+	CMPQ        R12, $+1
+	JG          longer18
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVSD      (CX)(R11*8), X6
+	VMOVSD      (DX)(R11*8), X7
+	VMOVSS      (BX)(R11*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VMOVSS      (R9)(R11*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VMOVSS      (R10)(R11*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVSD      X7, (DX)(R11*8)
+	JMP         whole17
+
+longer18:
+	CMPQ        R12, $+2
+	JG          longer19
+	PREFETCHT0  4096(BX)(R11*4)
+	PREFETCHT0  4096(R9)(R11*4)
+	PREFETCHT0  4096(R10)(R11*4)
+	VMOVUPS     (CX)(R11*8), X6
+	VMOVUPS     (DX)(R11*8), X7
+	VMOVSD      (BX)(R11*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y0
+	VFMADD231PD Y8, Y3, Y7
+	VMOVSD      (R9)(R11*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y1
+	VFMADD231PD Y8, Y4, Y7
+	VMOVSD      (R10)(R11*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPS     X7, (DX)(R11*8)
+	JMP         whole17
+
+longer19:
+	PREFETCHT0   4096(BX)(R11*4)
+	PREFETCHT0   4096(R9)(R11*4)
+	PREFETCHT0   4096(R10)(R11*4)
+	VMOVUPS      (CX)(R11*8), X6
+	VMOVSD       16(CX)(R11*8), X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VMOVUPS      (DX)(R11*8), X7
+	VMOVSD       16(DX)(R11*8), X8
+	VINSERTF128  $0x01, X8, Y7, Y7
+	VMOVSD       (BX)(R11*4), X8
+	VPINSRD      $0x02, 8(BX)(R11*4), X8, X8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VFMADD231PD  Y8, Y3, Y7
+	VMOVSD       (R9)(R11*4), X8
+	VPINSRD      $0x02, 8(R9)(R11*4), X8, X8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VFMADD231PD  Y8, Y4, Y7
+	VMOVSD       (R10)(R11*4), X8
+	VPINSRD      $0x02, 8(R10)(R11*4), X8, X8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y8, Y6, Y2
+	VFMADD231PD  Y8, Y5, Y7
+	VMOVUPS      X7, (DX)(R11*8)
+	VEXTRACTF128 $0x01, Y7, X9
+	VMOVSD       X9, 16(DX)(R11*8)
+
+whole17:
+	MOVQ       dots_base+48(FP), R11
+	VPERM2F128 $0x01, Y0, Y0, Y6
+	VADDPD     Y6, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y6
+	VADDPD     Y6, Y0, Y0
+	VMOVSD     X0, (R11)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y6
+	VADDPD     Y6, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y6
+	VADDPD     Y6, Y1, Y1
+	VMOVSD     X1, 8(R11)(SI*8)
+	VPERM2F128 $0x01, Y2, Y2, Y6
+	VADDPD     Y6, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y6
+	VADDPD     Y6, Y2, Y2
+	VMOVSD     X2, 16(R11)(SI*8)
+	MOVQ       DI, R11
+	SHLQ       $0x02, R11
+	ADDQ       R10, R11
+	MOVQ       R11, BX
+	ADDQ       $+3, SI
+	SUBQ       $+3, R8
+	CMPQ       R8, $+3
+	JGE        loop12
+
+done11:
+	CMPQ R8, $+2
+	JL   done20
+
+loop21:
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVQ         DI, R10
+	SHLQ         $0x02, R10
+	ADDQ         BX, R10
+	MOVQ         R10, R9
+	MOVQ         rowWeights_base+24(FP), R10
+	VBROADCASTSD (R10)(SI*8), Y2
+	VBROADCASTSD 8(R10)(SI*8), Y3
+	MOVQ         $+0, R10
+	MOVQ         DI, R11
+	CMPQ         R11, $+8
+	JL           done22
+
+loop23:
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPD     (CX)(R10*8), Y4
+	VMOVUPD     (DX)(R10*8), Y5
+	VCVTPS2PD   (BX)(R10*4), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VCVTPS2PD   (R9)(R10*4), Y6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVUPD     Y5, (DX)(R10*8)
+	VMOVUPD     32(CX)(R10*8), Y4
+	VMOVUPD     32(DX)(R10*8), Y5
+	VCVTPS2PD   16(BX)(R10*4), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VCVTPS2PD   16(R9)(R10*4), Y6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVUPD     Y5, 32(DX)(R10*8)
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop23
+
+done22:
+	CMPQ R11, $+4
+	JL   done24
+
+loop25:
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPD     (CX)(R10*8), Y4
+	VMOVUPD     (DX)(R10*8), Y5
+	VCVTPS2PD   (BX)(R10*4), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VCVTPS2PD   (R9)(R10*4), Y6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVUPD     Y5, (DX)(R10*8)
+	ADDQ        $+4, R10
+	SUBQ        $+4, R11
+	CMPQ        R11, $+4
+	JGE         loop25
+
+done24:
+	CMPQ        R11, $+0
+	JE          whole26
+	CMPQ        R11, $+1
+	JG          longer27
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVSD      (CX)(R10*8), X4
+	VMOVSD      (DX)(R10*8), X5
+	VMOVSS      (BX)(R10*4), X6
+	VCVTPS2PD   X6, Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VMOVSS      (R9)(R10*4), X6
+	VCVTPS2PD   X6, Y6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVSD      X5, (DX)(R10*8)
+	JMP         whole26
+
+longer27:
+	CMPQ        R11, $+2
+	JG          longer28
+	PREFETCHT0  4096(BX)(R10*4)
+	PREFETCHT0  4096(R9)(R10*4)
+	VMOVUPS     (CX)(R10*8), X4
+	VMOVUPS     (DX)(R10*8), X5
+	VMOVSD      (BX)(R10*4), X6
+	VCVTPS2PD   X6, Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y2, Y5
+	VMOVSD      (R9)(R10*4), X6
+	VCVTPS2PD   X6, Y6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y3, Y5
+	VMOVUPS     X5, (DX)(R10*8)
+	JMP         whole26
+
+longer28:
+	PREFETCHT0   4096(BX)(R10*4)
+	PREFETCHT0   4096(R9)(R10*4)
+	VMOVUPS      (CX)(R10*8), X4
+	VMOVSD       16(CX)(R10*8), X5
+	VINSERTF128  $0x01, X5, Y4, Y4
+	VMOVUPS      (DX)(R10*8), X5
+	VMOVSD       16(DX)(R10*8), X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VMOVSD       (BX)(R10*4), X6
+	VPINSRD      $0x02, 8(BX)(R10*4), X6, X6
+	VCVTPS2PD    X6, Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VFMADD231PD  Y6, Y2, Y5
+	VMOVSD       (R9)(R10*4), X6
+	VPINSRD      $0x02, 8(R9)(R10*4), X6, X6
+	VCVTPS2PD    X6, Y6
+	VFMADD231PD  Y6, Y4, Y1
+	VFMADD231PD  Y6, Y3, Y5
+	VMOVUPS      X5, (DX)(R10*8)
+	VEXTRACTF128 $0x01, Y5, X7
+	VMOVSD       X7, 16(DX)(R10*8)
+
+whole26:
+	MOVQ       dots_base+48(FP), R10
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VMOVSD     X0, (R10)(SI*8)
+	VPERM2F128 $0x01, Y1, Y1, Y4
+	VADDPD     Y4, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y4
+	VADDPD     Y4, Y1, Y1
+	VMOVSD     X1, 8(R10)(SI*8)
+	MOVQ       DI, R10
+	SHLQ       $0x02, R10
+	ADDQ       R9, R10
+	MOVQ       R10, BX
+	ADDQ       $+2, SI
+	SUBQ       $+2, R8
+	CMPQ       R8, $+2
+	JGE        loop21
+
+done20:
+	CMPQ R8, $+1
+	JL   done29
+
+loop30:
+	VXORPS       X0, X0, X0
+	MOVQ         rowWeights_base+24(FP), R9
+	VBROADCASTSD (R9)(SI*8), Y1
+	MOVQ         $+0, R9
+	MOVQ         DI, R10
+	CMPQ         R10, $+8
+	JL           done31
+
+loop32:
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPD     (CX)(R9*8), Y2
+	VMOVUPD     (DX)(R9*8), Y3
+	VCVTPS2PD   (BX)(R9*4), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPD     Y3, (DX)(R9*8)
+	VMOVUPD     32(CX)(R9*8), Y2
+	VMOVUPD     32(DX)(R9*8), Y3
+	VCVTPS2PD   16(BX)(R9*4), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPD     Y3, 32(DX)(R9*8)
+	ADDQ        $+8, R9
+	SUBQ        $+8, R10
+	CMPQ        R10, $+8
+	JGE         loop32
+
+done31:
+	CMPQ R10, $+4
+	JL   done33
+
+loop34:
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPD     (CX)(R9*8), Y2
+	VMOVUPD     (DX)(R9*8), Y3
+	VCVTPS2PD   (BX)(R9*4), Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPD     Y3, (DX)(R9*8)
+	ADDQ        $+4, R9
+	SUBQ        $+4, R10
+	CMPQ        R10, $+4
+	JGE         loop34
+
+done33:
+	CMPQ        R10, $+0
+	JE          whole35
+	CMPQ        R10, $+1
+	JG          longer36
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVSD      (CX)(R9*8), X2
+	VMOVSD      (DX)(R9*8), X3
+	VMOVSS      (BX)(R9*4), X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVSD      X3, (DX)(R9*8)
+	JMP         whole35
+
+longer36:
+	CMPQ        R10, $+2
+	JG          longer37
+	PREFETCHT0  4096(BX)(R9*4)
+	VMOVUPS     (CX)(R9*8), X2
+	VMOVUPS     (DX)(R9*8), X3
+	VMOVSD      (BX)(R9*4), X4
+	VCVTPS2PD   X4, Y4
+	VFMADD231PD Y4, Y2, Y0
+	VFMADD231PD Y4, Y1, Y3
+	VMOVUPS     X3, (DX)(R9*8)
+	JMP         whole35
+
+longer37:
+	PREFETCHT0   4096(BX)(R9*4)
+	VMOVUPS      (CX)(R9*8), X2
+	VMOVSD       16(CX)(R9*8), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VMOVUPS      (DX)(R9*8), X3
+	VMOVSD       16(DX)(R9*8), X4
+	VINSERTF128  $0x01, X4, Y3, Y3
+	VMOVSD       (BX)(R9*4), X4
+	VPINSRD      $0x02, 8(BX)(R9*4), X4, X4
+	VCVTPS2PD    X4, Y4
+	VFMADD231PD  Y4, Y2, Y0
+	VFMADD231PD  Y4, Y1, Y3
+	VMOVUPS      X3, (DX)(R9*8)
+	VEXTRACTF128 $0x01, Y3, X5
+	VMOVSD       X5, 16(DX)(R9*8)
+
+whole35:
+	MOVQ       dots_base+48(FP), R9
+	VPERM2F128 $0x01, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VMOVSD     X0, (R9)(SI*8)
+	MOVQ       DI, R9
+	SHLQ       $0x02, R9
+	ADDQ       BX, R9
+	MOVQ       R9, BX
+	ADDQ       $+1, SI
+	SUBQ       $+1, R8
+	CMPQ       R8, $+1
+	JGE        loop30
+
+done29:
+	SHLQ $0x03, DI
+	ADDQ DI, CX
+	ADDQ DI, DX
+	ADDQ $+12, AX
+	MOVQ shapes_len+128(FP), R9
+	SHLQ $0x02, R9
+	MOVQ shapes_base+120(FP), R10
+	ADDQ R10, R9
+	CMPQ AX, R9
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func powerSumsAVX2(dst []float64, a []float64, lanes int, degree int)
+// Requires: AVX
+TEXT ·powerSumsAVX2(SB), NOSPLIT, $0-64
+	MOVQ   degree+56(FP), AX
+	MOVQ   a_base+24(FP), BX
+	MOVQ   a_len+32(FP), CX
+	MOVQ   lanes+48(FP), DX
+	CMPQ   AX, $+1
+	JG     higher2
+	CMPQ   DX, $+1
+	JG     many3
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+8
+	JL     done4
+
+loop5:
+	VMOVUPD (BX)(SI*8), Y2
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD 32(BX)(SI*8), Y2
+	VADDPD  Y2, Y1, Y1
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop5
+
+done4:
+	CMPQ DI, $+4
+	JL   done6
+
+loop7:
+	VMOVUPD (BX)(SI*8), Y2
+	VADDPD  Y2, Y0, Y0
+	ADDQ    $+4, SI
+	SUBQ    $+4, DI
+	CMPQ    DI, $+4
+	JGE     loop7
+
+done6:
+	CMPQ   DI, $+0
+	JE     whole8
+	CMPQ   DI, $+1
+	JG     longer9
+	VMOVSD (BX)(SI*8), X2
+	VADDPD Y2, Y0, Y0
+	JMP    whole8
+
+longer9:
+	CMPQ    DI, $+2
+	JG      longer10
+	VMOVUPS (BX)(SI*8), X2
+	VADDPD  Y2, Y0, Y0
+	JMP     whole8
+
+longer10:
+	VMOVUPS     (BX)(SI*8), X2
+	VMOVSD      16(BX)(SI*8), X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VADDPD      Y2, Y0, Y0
+
+whole8:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Y1, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many3:
+	MOVQ $+0, SI
+
+loop11:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   SI, DI
+
+loop12:
+	VMOVUPD (BX)(DI*8), Y2
+	VADDPD  Y2, Y0, Y0
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop12
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Y0, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JL      loop11
+	JMP     done1
+
+higher2:
+	CMPQ   AX, $+2
+	JG     higher13
+	CMPQ   DX, $+1
+	JG     many14
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+8
+	JL     done15
+
+loop16:
+	VMOVUPD (BX)(SI*8), Y4
+	VADDPD  Y4, Y0, Y0
+	VMULPD  Y4, Y4, Y5
+	VADDPD  Y5, Y2, Y2
+	VMOVUPD 32(BX)(SI*8), Y4
+	VADDPD  Y4, Y1, Y1
+	VMULPD  Y4, Y4, Y5
+	VADDPD  Y5, Y3, Y3
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop16
+
+done15:
+	CMPQ DI, $+4
+	JL   done17
+
+loop18:
+	VMOVUPD (BX)(SI*8), Y4
+	VADDPD  Y4, Y0, Y0
+	VMULPD  Y4, Y4, Y5
+	VADDPD  Y5, Y2, Y2
+	ADDQ    $+4, SI
+	SUBQ    $+4, DI
+	CMPQ    DI, $+4
+	JGE     loop18
+
+done17:
+	CMPQ   DI, $+0
+	JE     whole19
+	CMPQ   DI, $+1
+	JG     longer20
+	VMOVSD (BX)(SI*8), X4
+	VADDPD Y4, Y0, Y0
+	VMULPD Y4, Y4, Y5
+	VADDPD Y5, Y2, Y2
+	JMP    whole19
+
+longer20:
+	CMPQ    DI, $+2
+	JG      longer21
+	VMOVUPS (BX)(SI*8), X4
+	VADDPD  Y4, Y0, Y0
+	VMULPD  Y4, Y4, Y5
+	VADDPD  Y5, Y2, Y2
+	JMP     whole19
+
+longer21:
+	VMOVUPS     (BX)(SI*8), X4
+	VMOVSD      16(BX)(SI*8), X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VADDPD      Y4, Y0, Y0
+	VMULPD      Y4, Y4, Y5
+	VADDPD      Y5, Y2, Y2
+
+whole19:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Y1, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y3, Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VMOVSD     X2, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many14:
+	MOVQ $+0, SI
+
+loop22:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   SI, DI
+
+loop23:
+	VMOVUPD (BX)(DI*8), Y4
+	VADDPD  Y4, Y0, Y0
+	VMULPD  Y4, Y4, Y5
+	VADDPD  Y5, Y2, Y2
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop23
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Y0, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y2, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JL      loop22
+	JMP     done1
+
+higher13:
+	CMPQ   AX, $+3
+	JG     higher24
+	CMPQ   DX, $+1
+	JG     many25
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+8
+	JL     done26
+
+loop27:
+	VMOVUPD (BX)(SI*8), Y6
+	VADDPD  Y6, Y0, Y0
+	VMULPD  Y6, Y6, Y7
+	VADDPD  Y7, Y2, Y2
+	VMULPD  Y6, Y7, Y7
+	VADDPD  Y7, Y4, Y4
+	VMOVUPD 32(BX)(SI*8), Y6
+	VADDPD  Y6, Y1, Y1
+	VMULPD  Y6, Y6, Y7
+	VADDPD  Y7, Y3, Y3
+	VMULPD  Y6, Y7, Y7
+	VADDPD  Y7, Y5, Y5
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop27
+
+done26:
+	CMPQ DI, $+4
+	JL   done28
+
+loop29:
+	VMOVUPD (BX)(SI*8), Y6
+	VADDPD  Y6, Y0, Y0
+	VMULPD  Y6, Y6, Y7
+	VADDPD  Y7, Y2, Y2
+	VMULPD  Y6, Y7, Y7
+	VADDPD  Y7, Y4, Y4
+	ADDQ    $+4, SI
+	SUBQ    $+4, DI
+	CMPQ    DI, $+4
+	JGE     loop29
+
+done28:
+	CMPQ   DI, $+0
+	JE     whole30
+	CMPQ   DI, $+1
+	JG     longer31
+	VMOVSD (BX)(SI*8), X6
+	VADDPD Y6, Y0, Y0
+	VMULPD Y6, Y6, Y7
+	VADDPD Y7, Y2, Y2
+	VMULPD Y6, Y7, Y7
+	VADDPD Y7, Y4, Y4
+	JMP    whole30
+
+longer31:
+	CMPQ    DI, $+2
+	JG      longer32
+	VMOVUPS (BX)(SI*8), X6
+	VADDPD  Y6, Y0, Y0
+	VMULPD  Y6, Y6, Y7
+	VADDPD  Y7, Y2, Y2
+	VMULPD  Y6, Y7, Y7
+	VADDPD  Y7, Y4, Y4
+	JMP     whole30
+
+longer32:
+	VMOVUPS     (BX)(SI*8), X6
+	VMOVSD      16(BX)(SI*8), X7
+	VINSERTF128 $0x01, X7, Y6, Y6
+	VADDPD      Y6, Y0, Y0
+	VMULPD      Y6, Y6, Y7
+	VADDPD      Y7, Y2, Y2
+	VMULPD      Y6, Y7, Y7
+	VADDPD      Y7, Y4, Y4
+
+whole30:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Y1, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y6
+	VADDPD     Y6, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y6
+	VADDPD     Y6, Y0, Y0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y3, Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y6
+	VADDPD     Y6, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y6
+	VADDPD     Y6, Y2, Y2
+	VMOVSD     X2, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y5, Y4, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VSHUFPS    $0x4e, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VMOVSD     X4, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many25:
+	MOVQ $+0, SI
+
+loop33:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   SI, DI
+
+loop34:
+	VMOVUPD (BX)(DI*8), Y6
+	VADDPD  Y6, Y0, Y0
+	VMULPD  Y6, Y6, Y7
+	VADDPD  Y7, Y2, Y2
+	VMULPD  Y6, Y7, Y7
+	VADDPD  Y7, Y4, Y4
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop34
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Y0, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y2, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y4, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JL      loop33
+	JMP     done1
+
+higher24:
+	CMPQ   AX, $+4
+	JG     higher35
+	CMPQ   DX, $+1
+	JG     many36
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+8
+	JL     done37
+
+loop38:
+	VMOVUPD (BX)(SI*8), Y8
+	VADDPD  Y8, Y0, Y0
+	VMULPD  Y8, Y8, Y9
+	VADDPD  Y9, Y2, Y2
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y4, Y4
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPD 32(BX)(SI*8), Y8
+	VADDPD  Y8, Y1, Y1
+	VMULPD  Y8, Y8, Y9
+	VADDPD  Y9, Y3, Y3
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y5, Y5
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y7, Y7
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop38
+
+done37:
+	CMPQ DI, $+4
+	JL   done39
+
+loop40:
+	VMOVUPD (BX)(SI*8), Y8
+	VADDPD  Y8, Y0, Y0
+	VMULPD  Y8, Y8, Y9
+	VADDPD  Y9, Y2, Y2
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y4, Y4
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y6, Y6
+	ADDQ    $+4, SI
+	SUBQ    $+4, DI
+	CMPQ    DI, $+4
+	JGE     loop40
+
+done39:
+	CMPQ   DI, $+0
+	JE     whole41
+	CMPQ   DI, $+1
+	JG     longer42
+	VMOVSD (BX)(SI*8), X8
+	VADDPD Y8, Y0, Y0
+	VMULPD Y8, Y8, Y9
+	VADDPD Y9, Y2, Y2
+	VMULPD Y8, Y9, Y9
+	VADDPD Y9, Y4, Y4
+	VMULPD Y8, Y9, Y9
+	VADDPD Y9, Y6, Y6
+	JMP    whole41
+
+longer42:
+	CMPQ    DI, $+2
+	JG      longer43
+	VMOVUPS (BX)(SI*8), X8
+	VADDPD  Y8, Y0, Y0
+	VMULPD  Y8, Y8, Y9
+	VADDPD  Y9, Y2, Y2
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y4, Y4
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y6, Y6
+	JMP     whole41
+
+longer43:
+	VMOVUPS     (BX)(SI*8), X8
+	VMOVSD      16(BX)(SI*8), X9
+	VINSERTF128 $0x01, X9, Y8, Y8
+	VADDPD      Y8, Y0, Y0
+	VMULPD      Y8, Y8, Y9
+	VADDPD      Y9, Y2, Y2
+	VMULPD      Y8, Y9, Y9
+	VADDPD      Y9, Y4, Y4
+	VMULPD      Y8, Y9, Y9
+	VADDPD      Y9, Y6, Y6
+
+whole41:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Y1, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y8
+	VADDPD     Y8, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y8
+	VADDPD     Y8, Y0, Y0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y3, Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y8
+	VADDPD     Y8, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y8
+	VADDPD     Y8, Y2, Y2
+	VMOVSD     X2, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y5, Y4, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y8
+	VADDPD     Y8, Y4, Y4
+	VSHUFPS    $0x4e, Y4, Y4, Y8
+	VADDPD     Y8, Y4, Y4
+	VMOVSD     X4, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y7, Y6, Y6
+	VPERM2F128 $0x01, Y6, Y6, Y8
+	VADDPD     Y8, Y6, Y6
+	VSHUFPS    $0x4e, Y6, Y6, Y8
+	VADDPD     Y8, Y6, Y6
+	VMOVSD     X6, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many36:
+	MOVQ $+0, SI
+
+loop44:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   SI, DI
+
+loop45:
+	VMOVUPD (BX)(DI*8), Y8
+	VADDPD  Y8, Y0, Y0
+	VMULPD  Y8, Y8, Y9
+	VADDPD  Y9, Y2, Y2
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y4, Y4
+	VMULPD  Y8, Y9, Y9
+	VADDPD  Y9, Y6, Y6
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop45
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Y0, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y2, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y4, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y6, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JL      loop44
+	JMP     done1
+
+higher35:
+	CMPQ   AX, $+5
+	JG     higher46
+	CMPQ   DX, $+1
+	JG     many47
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	MOVQ   $+0, SI
+	MOVQ   CX, DI
+	CMPQ   DI, $+8
+	JL     done48
+
+loop49:
+	VMOVUPD (BX)(SI*8), Y10
+	VADDPD  Y10, Y0, Y0
+	VMULPD  Y10, Y10, Y11
+	VADDPD  Y11, Y2, Y2
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y4, Y4
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y6, Y6
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y8, Y8
+	VMOVUPD 32(BX)(SI*8), Y10
+	VADDPD  Y10, Y1, Y1
+	VMULPD  Y10, Y10, Y11
+	VADDPD  Y11, Y3, Y3
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y5, Y5
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y7, Y7
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y9, Y9
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop49
+
+done48:
+	CMPQ DI, $+4
+	JL   done50
+
+loop51:
+	VMOVUPD (BX)(SI*8), Y10
+	VADDPD  Y10, Y0, Y0
+	VMULPD  Y10, Y10, Y11
+	VADDPD  Y11, Y2, Y2
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y4, Y4
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y6, Y6
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y8, Y8
+	ADDQ    $+4, SI
+	SUBQ    $+4, DI
+	CMPQ    DI, $+4
+	JGE     loop51
+
+done50:
+	CMPQ   DI, $+0
+	JE     whole52
+	CMPQ   DI, $+1
+	JG     longer53
+	VMOVSD (BX)(SI*8), X10
+	VADDPD Y10, Y0, Y0
+	VMULPD Y10, Y10, Y11
+	VADDPD Y11, Y2, Y2
+	VMULPD Y10, Y11, Y11
+	VADDPD Y11, Y4, Y4
+	VMULPD Y10, Y11, Y11
+	VADDPD Y11, Y6, Y6
+	VMULPD Y10, Y11, Y11
+	VADDPD Y11, Y8, Y8
+	JMP    whole52
+
+longer53:
+	CMPQ    DI, $+2
+	JG      longer54
+	VMOVUPS (BX)(SI*8), X10
+	VADDPD  Y10, Y0, Y0
+	VMULPD  Y10, Y10, Y11
+	VADDPD  Y11, Y2, Y2
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y4, Y4
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y6, Y6
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y8, Y8
+	JMP     whole52
+
+longer54:
+	VMOVUPS     (BX)(SI*8), X10
+	VMOVSD      16(BX)(SI*8), X11
+	VINSERTF128 $0x01, X11, Y10, Y10
+	VADDPD      Y10, Y0, Y0
+	VMULPD      Y10, Y10, Y11
+	VADDPD      Y11, Y2, Y2
+	VMULPD      Y10, Y11, Y11
+	VADDPD      Y11, Y4, Y4
+	VMULPD      Y10, Y11, Y11
+	VADDPD      Y11, Y6, Y6
+	VMULPD      Y10, Y11, Y11
+	VADDPD      Y11, Y8, Y8
+
+whole52:
+	MOVQ       dst_base+0(FP), SI
+	MOVQ       DX, DI
+	SHLQ       $0x03, DI
+	VADDPD     Y1, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y10
+	VADDPD     Y10, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y10
+	VADDPD     Y10, Y0, Y0
+	VMOVSD     X0, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y3, Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y10
+	VADDPD     Y10, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y10
+	VADDPD     Y10, Y2, Y2
+	VMOVSD     X2, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y5, Y4, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y10
+	VADDPD     Y10, Y4, Y4
+	VSHUFPS    $0x4e, Y4, Y4, Y10
+	VADDPD     Y10, Y4, Y4
+	VMOVSD     X4, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y7, Y6, Y6
+	VPERM2F128 $0x01, Y6, Y6, Y10
+	VADDPD     Y10, Y6, Y6
+	VSHUFPS    $0x4e, Y6, Y6, Y10
+	VADDPD     Y10, Y6, Y6
+	VMOVSD     X6, (SI)
+	ADDQ       DI, SI
+	VADDPD     Y9, Y8, Y8
+	VPERM2F128 $0x01, Y8, Y8, Y10
+	VADDPD     Y10, Y8, Y8
+	VSHUFPS    $0x4e, Y8, Y8, Y10
+	VADDPD     Y10, Y8, Y8
+	VMOVSD     X8, (SI)
+	ADDQ       DI, SI
+	JMP        done1
+
+many47:
+	MOVQ $+0, SI
+
+loop55:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	MOVQ   SI, DI
+
+loop56:
+	VMOVUPD (BX)(DI*8), Y10
+	VADDPD  Y10, Y0, Y0
+	VMULPD  Y10, Y10, Y11
+	VADDPD  Y11, Y2, Y2
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y4, Y4
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y6, Y6
+	VMULPD  Y10, Y11, Y11
+	VADDPD  Y11, Y8, Y8
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop56
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD Y0, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y2, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y4, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y6, (DI)(SI*8)
+	ADDQ    R8, DI
+	VMOVUPD Y8, (DI)(SI*8)
+	ADDQ    R8, DI
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JL      loop55
+	JMP     done1
+
+higher46:
+done1:
+	VZEROUPPER
+	RET
+
+// func polynomialAVX2(a []float64, coefficients []float64, lanes int, degree int)
+// Requires: AVX, FMA3
+TEXT ·polynomialAVX2(SB), NOSPLIT, $0-64
+	MOVQ         degree+56(FP), AX
+	MOVQ         a_base+0(FP), BX
+	MOVQ         a_len+8(FP), CX
+	MOVQ         lanes+48(FP), DX
+	CMPQ         AX, $+0
+	JG           higher2
+	CMPQ         DX, $+1
+	JG           many3
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Y0
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+8
+	JL           done4
+
+loop5:
+	VMOVUPD (BX)(SI*8), Y1
+	VMOVAPS Y0, Y2
+	VMOVUPD Y2, (BX)(SI*8)
+	VMOVUPD 32(BX)(SI*8), Y1
+	VMOVAPS Y0, Y2
+	VMOVUPD Y2, 32(BX)(SI*8)
+	ADDQ    $+8, SI
+	SUBQ    $+8, DI
+	CMPQ    DI, $+8
+	JGE     loop5
+
+done4:
+	CMPQ DI, $+4
+	JL   done6
+
+loop7:
+	VMOVUPD (BX)(SI*8), Y1
+	VMOVAPS Y0, Y2
+	VMOVUPD Y2, (BX)(SI*8)
+	ADDQ    $+4, SI
+	SUBQ    $+4, DI
+	CMPQ    DI, $+4
+	JGE     loop7
+
+done6:
+	CMPQ    DI, $+0
+	JE      whole8
+	CMPQ    DI, $+1
+	JG      longer9
+	VMOVSD  (BX)(SI*8), X1
+	VMOVAPS Y0, Y2
+	VMOVSD  X2, (BX)(SI*8)
+	JMP     whole8
+
+longer9:
+	CMPQ    DI, $+2
+	JG      longer10
+	VMOVUPS (BX)(SI*8), X1
+	VMOVAPS Y0, Y2
+	VMOVUPS X2, (BX)(SI*8)
+	JMP     whole8
+
+longer10:
+	VMOVUPS      (BX)(SI*8), X1
+	VMOVSD       16(BX)(SI*8), X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VMOVAPS      Y0, Y2
+	VMOVUPS      X2, (BX)(SI*8)
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X3, 16(BX)(SI*8)
+
+whole8:
+	JMP done1
+
+many3:
+	MOVQ $+0, SI
+
+loop11:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Y0
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop12:
+	VMOVUPD (BX)(DI*8), Y1
+	VMOVAPS Y0, Y2
+	VMOVUPD Y2, (BX)(DI*8)
+	ADDQ    DX, DI
+	CMPQ    DI, CX
+	JL      loop12
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JL      loop11
+	JMP     done1
+
+higher2:
+	CMPQ         AX, $+1
+	JG           higher13
+	CMPQ         DX, $+1
+	JG           many14
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Y0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y1
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+8
+	JL           done15
+
+loop16:
+	VMOVUPD     (BX)(SI*8), Y2
+	VMOVAPS     Y1, Y3
+	VFMADD213PD Y0, Y2, Y3
+	VMOVUPD     Y3, (BX)(SI*8)
+	VMOVUPD     32(BX)(SI*8), Y2
+	VMOVAPS     Y1, Y3
+	VFMADD213PD Y0, Y2, Y3
+	VMOVUPD     Y3, 32(BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop16
+
+done15:
+	CMPQ DI, $+4
+	JL   done17
+
+loop18:
+	VMOVUPD     (BX)(SI*8), Y2
+	VMOVAPS     Y1, Y3
+	VFMADD213PD Y0, Y2, Y3
+	VMOVUPD     Y3, (BX)(SI*8)
+	ADDQ        $+4, SI
+	SUBQ        $+4, DI
+	CMPQ        DI, $+4
+	JGE         loop18
+
+done17:
+	CMPQ        DI, $+0
+	JE          whole19
+	CMPQ        DI, $+1
+	JG          longer20
+	VMOVSD      (BX)(SI*8), X2
+	VMOVAPS     Y1, Y3
+	VFMADD213PD Y0, Y2, Y3
+	VMOVSD      X3, (BX)(SI*8)
+	JMP         whole19
+
+longer20:
+	CMPQ        DI, $+2
+	JG          longer21
+	VMOVUPS     (BX)(SI*8), X2
+	VMOVAPS     Y1, Y3
+	VFMADD213PD Y0, Y2, Y3
+	VMOVUPS     X3, (BX)(SI*8)
+	JMP         whole19
+
+longer21:
+	VMOVUPS      (BX)(SI*8), X2
+	VMOVSD       16(BX)(SI*8), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VMOVAPS      Y1, Y3
+	VFMADD213PD  Y0, Y2, Y3
+	VMOVUPS      X3, (BX)(SI*8)
+	VEXTRACTF128 $0x01, Y3, X4
+	VMOVSD       X4, 16(BX)(SI*8)
+
+whole19:
+	JMP done1
+
+many14:
+	MOVQ $+0, SI
+
+loop22:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Y0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y1
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop23:
+	VMOVUPD     (BX)(DI*8), Y2
+	VMOVAPS     Y1, Y3
+	VFMADD213PD Y0, Y2, Y3
+	VMOVUPD     Y3, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop23
+	ADDQ        $+4, SI
+	CMPQ        SI, DX
+	JL          loop22
+	JMP         done1
+
+higher13:
+	CMPQ         AX, $+2
+	JG           higher24
+	CMPQ         DX, $+1
+	JG           many25
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Y0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y1
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y2
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+8
+	JL           done26
+
+loop27:
+	VMOVUPD     (BX)(SI*8), Y3
+	VMOVAPS     Y2, Y4
+	VFMADD213PD Y1, Y3, Y4
+	VFMADD213PD Y0, Y3, Y4
+	VMOVUPD     Y4, (BX)(SI*8)
+	VMOVUPD     32(BX)(SI*8), Y3
+	VMOVAPS     Y2, Y4
+	VFMADD213PD Y1, Y3, Y4
+	VFMADD213PD Y0, Y3, Y4
+	VMOVUPD     Y4, 32(BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop27
+
+done26:
+	CMPQ DI, $+4
+	JL   done28
+
+loop29:
+	VMOVUPD     (BX)(SI*8), Y3
+	VMOVAPS     Y2, Y4
+	VFMADD213PD Y1, Y3, Y4
+	VFMADD213PD Y0, Y3, Y4
+	VMOVUPD     Y4, (BX)(SI*8)
+	ADDQ        $+4, SI
+	SUBQ        $+4, DI
+	CMPQ        DI, $+4
+	JGE         loop29
+
+done28:
+	CMPQ        DI, $+0
+	JE          whole30
+	CMPQ        DI, $+1
+	JG          longer31
+	VMOVSD      (BX)(SI*8), X3
+	VMOVAPS     Y2, Y4
+	VFMADD213PD Y1, Y3, Y4
+	VFMADD213PD Y0, Y3, Y4
+	VMOVSD      X4, (BX)(SI*8)
+	JMP         whole30
+
+longer31:
+	CMPQ        DI, $+2
+	JG          longer32
+	VMOVUPS     (BX)(SI*8), X3
+	VMOVAPS     Y2, Y4
+	VFMADD213PD Y1, Y3, Y4
+	VFMADD213PD Y0, Y3, Y4
+	VMOVUPS     X4, (BX)(SI*8)
+	JMP         whole30
+
+longer32:
+	VMOVUPS      (BX)(SI*8), X3
+	VMOVSD       16(BX)(SI*8), X4
+	VINSERTF128  $0x01, X4, Y3, Y3
+	VMOVAPS      Y2, Y4
+	VFMADD213PD  Y1, Y3, Y4
+	VFMADD213PD  Y0, Y3, Y4
+	VMOVUPS      X4, (BX)(SI*8)
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X5, 16(BX)(SI*8)
+
+whole30:
+	JMP done1
+
+many25:
+	MOVQ $+0, SI
+
+loop33:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Y0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y1
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y2
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop34:
+	VMOVUPD     (BX)(DI*8), Y3
+	VMOVAPS     Y2, Y4
+	VFMADD213PD Y1, Y3, Y4
+	VFMADD213PD Y0, Y3, Y4
+	VMOVUPD     Y4, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop34
+	ADDQ        $+4, SI
+	CMPQ        SI, DX
+	JL          loop33
+	JMP         done1
+
+higher24:
+	CMPQ         AX, $+3
+	JG           higher35
+	CMPQ         DX, $+1
+	JG           many36
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Y0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y1
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y2
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y3
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+8
+	JL           done37
+
+loop38:
+	VMOVUPD     (BX)(SI*8), Y4
+	VMOVAPS     Y3, Y5
+	VFMADD213PD Y2, Y4, Y5
+	VFMADD213PD Y1, Y4, Y5
+	VFMADD213PD Y0, Y4, Y5
+	VMOVUPD     Y5, (BX)(SI*8)
+	VMOVUPD     32(BX)(SI*8), Y4
+	VMOVAPS     Y3, Y5
+	VFMADD213PD Y2, Y4, Y5
+	VFMADD213PD Y1, Y4, Y5
+	VFMADD213PD Y0, Y4, Y5
+	VMOVUPD     Y5, 32(BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop38
+
+done37:
+	CMPQ DI, $+4
+	JL   done39
+
+loop40:
+	VMOVUPD     (BX)(SI*8), Y4
+	VMOVAPS     Y3, Y5
+	VFMADD213PD Y2, Y4, Y5
+	VFMADD213PD Y1, Y4, Y5
+	VFMADD213PD Y0, Y4, Y5
+	VMOVUPD     Y5, (BX)(SI*8)
+	ADDQ        $+4, SI
+	SUBQ        $+4, DI
+	CMPQ        DI, $+4
+	JGE         loop40
+
+done39:
+	CMPQ        DI, $+0
+	JE          whole41
+	CMPQ        DI, $+1
+	JG          longer42
+	VMOVSD      (BX)(SI*8), X4
+	VMOVAPS     Y3, Y5
+	VFMADD213PD Y2, Y4, Y5
+	VFMADD213PD Y1, Y4, Y5
+	VFMADD213PD Y0, Y4, Y5
+	VMOVSD      X5, (BX)(SI*8)
+	JMP         whole41
+
+longer42:
+	CMPQ        DI, $+2
+	JG          longer43
+	VMOVUPS     (BX)(SI*8), X4
+	VMOVAPS     Y3, Y5
+	VFMADD213PD Y2, Y4, Y5
+	VFMADD213PD Y1, Y4, Y5
+	VFMADD213PD Y0, Y4, Y5
+	VMOVUPS     X5, (BX)(SI*8)
+	JMP         whole41
+
+longer43:
+	VMOVUPS      (BX)(SI*8), X4
+	VMOVSD       16(BX)(SI*8), X5
+	VINSERTF128  $0x01, X5, Y4, Y4
+	VMOVAPS      Y3, Y5
+	VFMADD213PD  Y2, Y4, Y5
+	VFMADD213PD  Y1, Y4, Y5
+	VFMADD213PD  Y0, Y4, Y5
+	VMOVUPS      X5, (BX)(SI*8)
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X6, 16(BX)(SI*8)
+
+whole41:
+	JMP done1
+
+many36:
+	MOVQ $+0, SI
+
+loop44:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Y0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y1
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y2
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y3
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop45:
+	VMOVUPD     (BX)(DI*8), Y4
+	VMOVAPS     Y3, Y5
+	VFMADD213PD Y2, Y4, Y5
+	VFMADD213PD Y1, Y4, Y5
+	VFMADD213PD Y0, Y4, Y5
+	VMOVUPD     Y5, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop45
+	ADDQ        $+4, SI
+	CMPQ        SI, DX
+	JL          loop44
+	JMP         done1
+
+higher35:
+	CMPQ         AX, $+4
+	JG           higher46
+	CMPQ         DX, $+1
+	JG           many47
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Y0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y1
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y2
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y3
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y4
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+8
+	JL           done48
+
+loop49:
+	VMOVUPD     (BX)(SI*8), Y5
+	VMOVAPS     Y4, Y6
+	VFMADD213PD Y3, Y5, Y6
+	VFMADD213PD Y2, Y5, Y6
+	VFMADD213PD Y1, Y5, Y6
+	VFMADD213PD Y0, Y5, Y6
+	VMOVUPD     Y6, (BX)(SI*8)
+	VMOVUPD     32(BX)(SI*8), Y5
+	VMOVAPS     Y4, Y6
+	VFMADD213PD Y3, Y5, Y6
+	VFMADD213PD Y2, Y5, Y6
+	VFMADD213PD Y1, Y5, Y6
+	VFMADD213PD Y0, Y5, Y6
+	VMOVUPD     Y6, 32(BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop49
+
+done48:
+	CMPQ DI, $+4
+	JL   done50
+
+loop51:
+	VMOVUPD     (BX)(SI*8), Y5
+	VMOVAPS     Y4, Y6
+	VFMADD213PD Y3, Y5, Y6
+	VFMADD213PD Y2, Y5, Y6
+	VFMADD213PD Y1, Y5, Y6
+	VFMADD213PD Y0, Y5, Y6
+	VMOVUPD     Y6, (BX)(SI*8)
+	ADDQ        $+4, SI
+	SUBQ        $+4, DI
+	CMPQ        DI, $+4
+	JGE         loop51
+
+done50:
+	CMPQ        DI, $+0
+	JE          whole52
+	CMPQ        DI, $+1
+	JG          longer53
+	VMOVSD      (BX)(SI*8), X5
+	VMOVAPS     Y4, Y6
+	VFMADD213PD Y3, Y5, Y6
+	VFMADD213PD Y2, Y5, Y6
+	VFMADD213PD Y1, Y5, Y6
+	VFMADD213PD Y0, Y5, Y6
+	VMOVSD      X6, (BX)(SI*8)
+	JMP         whole52
+
+longer53:
+	CMPQ        DI, $+2
+	JG          longer54
+	VMOVUPS     (BX)(SI*8), X5
+	VMOVAPS     Y4, Y6
+	VFMADD213PD Y3, Y5, Y6
+	VFMADD213PD Y2, Y5, Y6
+	VFMADD213PD Y1, Y5, Y6
+	VFMADD213PD Y0, Y5, Y6
+	VMOVUPS     X6, (BX)(SI*8)
+	JMP         whole52
+
+longer54:
+	VMOVUPS      (BX)(SI*8), X5
+	VMOVSD       16(BX)(SI*8), X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VMOVAPS      Y4, Y6
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y2, Y5, Y6
+	VFMADD213PD  Y1, Y5, Y6
+	VFMADD213PD  Y0, Y5, Y6
+	VMOVUPS      X6, (BX)(SI*8)
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X7, 16(BX)(SI*8)
+
+whole52:
+	JMP done1
+
+many47:
+	MOVQ $+0, SI
+
+loop55:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Y0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y1
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y2
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y3
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y4
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop56:
+	VMOVUPD     (BX)(DI*8), Y5
+	VMOVAPS     Y4, Y6
+	VFMADD213PD Y3, Y5, Y6
+	VFMADD213PD Y2, Y5, Y6
+	VFMADD213PD Y1, Y5, Y6
+	VFMADD213PD Y0, Y5, Y6
+	VMOVUPD     Y6, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop56
+	ADDQ        $+4, SI
+	CMPQ        SI, DX
+	JL          loop55
+	JMP         done1
+
+higher46:
+	CMPQ         AX, $+5
+	JG           higher57
+	CMPQ         DX, $+1
+	JG           many58
+	MOVQ         coefficients_base+24(FP), SI
+	MOVQ         DX, DI
+	SHLQ         $0x03, DI
+	VBROADCASTSD (SI), Y0
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y1
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y2
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y3
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y4
+	ADDQ         DI, SI
+	VBROADCASTSD (SI), Y5
+	ADDQ         DI, SI
+	MOVQ         $+0, SI
+	MOVQ         CX, DI
+	CMPQ         DI, $+8
+	JL           done59
+
+loop60:
+	VMOVUPD     (BX)(SI*8), Y6
+	VMOVAPS     Y5, Y7
+	VFMADD213PD Y4, Y6, Y7
+	VFMADD213PD Y3, Y6, Y7
+	VFMADD213PD Y2, Y6, Y7
+	VFMADD213PD Y1, Y6, Y7
+	VFMADD213PD Y0, Y6, Y7
+	VMOVUPD     Y7, (BX)(SI*8)
+	VMOVUPD     32(BX)(SI*8), Y6
+	VMOVAPS     Y5, Y7
+	VFMADD213PD Y4, Y6, Y7
+	VFMADD213PD Y3, Y6, Y7
+	VFMADD213PD Y2, Y6, Y7
+	VFMADD213PD Y1, Y6, Y7
+	VFMADD213PD Y0, Y6, Y7
+	VMOVUPD     Y7, 32(BX)(SI*8)
+	ADDQ        $+8, SI
+	SUBQ        $+8, DI
+	CMPQ        DI, $+8
+	JGE         loop60
+
+done59:
+	CMPQ DI, $+4
+	JL   done61
+
+loop62:
+	VMOVUPD     (BX)(SI*8), Y6
+	VMOVAPS     Y5, Y7
+	VFMADD213PD Y4, Y6, Y7
+	VFMADD213PD Y3, Y6, Y7
+	VFMADD213PD Y2, Y6, Y7
+	VFMADD213PD Y1, Y6, Y7
+	VFMADD213PD Y0, Y6, Y7
+	VMOVUPD     Y7, (BX)(SI*8)
+	ADDQ        $+4, SI
+	SUBQ        $+4, DI
+	CMPQ        DI, $+4
+	JGE         loop62
+
+done61:
+	CMPQ        DI, $+0
+	JE          whole63
+	CMPQ        DI, $+1
+	JG          longer64
+	VMOVSD      (BX)(SI*8), X6
+	VMOVAPS     Y5, Y7
+	VFMADD213PD Y4, Y6, Y7
+	VFMADD213PD Y3, Y6, Y7
+	VFMADD213PD Y2, Y6, Y7
+	VFMADD213PD Y1, Y6, Y7
+	VFMADD213PD Y0, Y6, Y7
+	VMOVSD      X7, (BX)(SI*8)
+	JMP         whole63
+
+longer64:
+	CMPQ        DI, $+2
+	JG          longer65
+	VMOVUPS     (BX)(SI*8), X6
+	VMOVAPS     Y5, Y7
+	VFMADD213PD Y4, Y6, Y7
+	VFMADD213PD Y3, Y6, Y7
+	VFMADD213PD Y2, Y6, Y7
+	VFMADD213PD Y1, Y6, Y7
+	VFMADD213PD Y0, Y6, Y7
+	VMOVUPS     X7, (BX)(SI*8)
+	JMP         whole63
+
+longer65:
+	VMOVUPS      (BX)(SI*8), X6
+	VMOVSD       16(BX)(SI*8), X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VMOVAPS      Y5, Y7
+	VFMADD213PD  Y4, Y6, Y7
+	VFMADD213PD  Y3, Y6, Y7
+	VFMADD213PD  Y2, Y6, Y7
+	VFMADD213PD  Y1, Y6, Y7
+	VFMADD213PD  Y0, Y6, Y7
+	VMOVUPS      X7, (BX)(SI*8)
+	VEXTRACTF128 $0x01, Y7, X8
+	VMOVSD       X8, 16(BX)(SI*8)
+
+whole63:
+	JMP done1
+
+many58:
+	MOVQ $+0, SI
+
+loop66:
+	MOVQ    coefficients_base+24(FP), DI
+	MOVQ    DX, R8
+	SHLQ    $0x03, R8
+	VMOVUPD (DI)(SI*8), Y0
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y1
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y2
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y3
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y4
+	ADDQ    R8, DI
+	VMOVUPD (DI)(SI*8), Y5
+	ADDQ    R8, DI
+	MOVQ    SI, DI
+
+loop67:
+	VMOVUPD     (BX)(DI*8), Y6
+	VMOVAPS     Y5, Y7
+	VFMADD213PD Y4, Y6, Y7
+	VFMADD213PD Y3, Y6, Y7
+	VFMADD213PD Y2, Y6, Y7
+	VFMADD213PD Y1, Y6, Y7
+	VFMADD213PD Y0, Y6, Y7
+	VMOVUPD     Y7, (BX)(DI*8)
+	ADDQ        DX, DI
+	CMPQ        DI, CX
+	JL          loop67
+	ADDQ        $+4, SI
+	CMPQ        SI, DX
+	JL          loop66
+	JMP         done1
+
+higher57:
+done1:
 	VZEROUPPER
 	RET

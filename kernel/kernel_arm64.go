@@ -49,6 +49,13 @@ func routinesNEON() (r routines) {
 	r.combineLanes = combineLanesNEON
 	r.outerLanes = outerLanesNEON
 	r.matMul = matMulNEON
+	r.gather = gatherNEON
+	r.pileFloat64.dot = pileFloat64DotNEON
+	r.pileFloat64.both = pileFloat64BothNEON
+	r.pileFloat32.dot = pileFloat32DotNEON
+	r.pileFloat32.both = pileFloat32BothNEON
+	r.powerSums = powerSumsNEON
+	r.polynomial = polynomialNEON
 	return r
 }
 
@@ -183,3 +190,24 @@ func outerLanesNEON(dst, a, b []float64, lanes int)
 
 //go:noescape
 func matMulNEON(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride, aDepthStride, bStride, accumulate int)
+
+//go:noescape
+func gatherNEON(dst, a []float64, places []int32, terms, width int)
+
+//go:noescape
+func pileFloat64DotNEON(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+
+//go:noescape
+func pileFloat64BothNEON(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+
+//go:noescape
+func pileFloat32DotNEON(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+
+//go:noescape
+func pileFloat32BothNEON(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+
+//go:noescape
+func powerSumsNEON(dst, a []float64, lanes, degree int)
+
+//go:noescape
+func polynomialNEON(a, coefficients []float64, lanes, degree int)

@@ -10987,3 +10987,4372 @@ whole53:
 
 done38:
 	RET
+
+// func gatherNEON(dst, a []float64, places []int32, terms, width int)
+TEXT ·gatherNEON(SB), NOSPLIT, $0-88
+	MOVD $constants<>(SB), R25
+	MOVD dst_base+0(FP), R0
+	MOVD a_base+24(FP), R1
+	MOVD places_len+56(FP), R2
+	LSL $2, R2
+	MOVD places_base+48(FP), R3
+	ADD R3, R2
+	MOVD terms+72(FP), R3
+	MOVD width+80(FP), R4
+	CMP $1, R4
+	BGT wide1
+	CMP $1, R3
+	BGT more4
+	MOVD places_base+48(FP), R5
+
+loop5:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400200 // ldr d0, [x16, #0]
+	ADD $8, R5
+	ADD R6<<3, R0, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	CMP R2, R5
+	BLT loop5
+	B done3
+
+more4:
+	CMP $2, R3
+	BGT more6
+	MOVD places_base+48(FP), R5
+
+loop7:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400200 // ldr d0, [x16, #0]
+	MOVW 8(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $12, R5
+	ADD R6<<3, R0, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	CMP R2, R5
+	BLT loop7
+	B done3
+
+more6:
+	CMP $3, R3
+	BGT more8
+	MOVD places_base+48(FP), R5
+
+loop9:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400200 // ldr d0, [x16, #0]
+	MOVW 8(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVW 12(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $16, R5
+	ADD R6<<3, R0, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	CMP R2, R5
+	BLT loop9
+	B done3
+
+more8:
+	CMP $4, R3
+	BGT more10
+	MOVD places_base+48(FP), R5
+
+loop11:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400200 // ldr d0, [x16, #0]
+	MOVW 8(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVW 12(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVW 16(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $20, R5
+	ADD R6<<3, R0, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	CMP R2, R5
+	BLT loop11
+	B done3
+
+more10:
+	MOVD places_base+48(FP), R5
+
+loop12:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400200 // ldr d0, [x16, #0]
+	MOVW 8(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVW 12(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVW 16(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $20, R5
+	MOVD R3, R8
+
+loop13:
+	MOVW 0(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $4, R5
+	SUB $1, R8
+	CMP $4, R8
+	BGT loop13
+	ADD R6<<3, R0, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	CMP R2, R5
+	BLT loop12
+
+done3:
+	B done2
+
+wide1:
+	CMP $8, R4
+	BLT done14
+
+loop15:
+	CMP $1, R3
+	BGT more17
+	MOVD places_base+48(FP), R5
+
+loop18:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	WORD $0x3dc00601 // ldr q1, [x16, #16]
+	WORD $0x3dc00a02 // ldr q2, [x16, #32]
+	WORD $0x3dc00e03 // ldr q3, [x16, #48]
+	ADD $8, R5
+	ADD R6<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	CMP R2, R5
+	BLT loop18
+	B done16
+
+more17:
+	MOVD places_base+48(FP), R5
+
+loop19:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	WORD $0x3dc00601 // ldr q1, [x16, #16]
+	WORD $0x3dc00a02 // ldr q2, [x16, #32]
+	WORD $0x3dc00e03 // ldr q3, [x16, #48]
+	ADD $8, R5
+	MOVD R3, R8
+
+loop20:
+	MOVW 0(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x3dc00e04 // ldr q4, [x16, #48]
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD $4, R5
+	SUB $1, R8
+	CMP $1, R8
+	BGT loop20
+	ADD R6<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	CMP R2, R5
+	BLT loop19
+
+done16:
+	ADD $64, R0
+	ADD $64, R1
+	SUB $8, R4
+	CMP $8, R4
+	BGE loop15
+
+done14:
+	CMP $4, R4
+	BLT done21
+
+loop22:
+	CMP $1, R3
+	BGT more24
+	MOVD places_base+48(FP), R5
+
+loop25:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	WORD $0x3dc00601 // ldr q1, [x16, #16]
+	ADD $8, R5
+	ADD R6<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	CMP R2, R5
+	BLT loop25
+	B done23
+
+more24:
+	MOVD places_base+48(FP), R5
+
+loop26:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	WORD $0x3dc00601 // ldr q1, [x16, #16]
+	ADD $8, R5
+	MOVD R3, R8
+
+loop27:
+	MOVW 0(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD $4, R5
+	SUB $1, R8
+	CMP $1, R8
+	BGT loop27
+	ADD R6<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	CMP R2, R5
+	BLT loop26
+
+done23:
+	ADD $32, R0
+	ADD $32, R1
+	SUB $4, R4
+	CMP $4, R4
+	BGE loop22
+
+done21:
+	CMP $2, R4
+	BLT done28
+
+loop29:
+	CMP $1, R3
+	BGT more31
+	MOVD places_base+48(FP), R5
+
+loop32:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD $8, R5
+	ADD R6<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	CMP R2, R5
+	BLT loop32
+	B done30
+
+more31:
+	MOVD places_base+48(FP), R5
+
+loop33:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD $8, R5
+	MOVD R3, R8
+
+loop34:
+	MOVW 0(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $4, R5
+	SUB $1, R8
+	CMP $1, R8
+	BGT loop34
+	ADD R6<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	CMP R2, R5
+	BLT loop33
+
+done30:
+	ADD $16, R0
+	ADD $16, R1
+	SUB $2, R4
+	CMP $2, R4
+	BGE loop29
+
+done28:
+	CMP $0, R4
+	BEQ whole35
+	CMP $1, R3
+	BGT more37
+	MOVD places_base+48(FP), R5
+
+loop38:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400200 // ldr d0, [x16, #0]
+	ADD $8, R5
+	ADD R6<<3, R0, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	CMP R2, R5
+	BLT loop38
+	B done36
+
+more37:
+	MOVD places_base+48(FP), R5
+
+loop39:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400200 // ldr d0, [x16, #0]
+	ADD $8, R5
+	MOVD R3, R8
+
+loop40:
+	MOVW 0(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $4, R5
+	SUB $1, R8
+	CMP $1, R8
+	BGT loop40
+	ADD R6<<3, R0, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	CMP R2, R5
+	BLT loop39
+
+done36:
+
+whole35:
+
+done2:
+	RET
+
+// func pileFloat64DotNEON(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+TEXT ·pileFloat64DotNEON(SB), NOSPLIT, $0-144
+	MOVD $constants<>(SB), R25
+	MOVD shapes_base+120(FP), R0
+	MOVD data_base+96(FP), R1
+	MOVD colWeights_base+72(FP), R2
+	MOVD sums_base+0(FP), R3
+
+matrix1:
+	MOVW 0(R0), R4
+	MOVW 4(R0), R6
+	MOVW 8(R0), R5
+	CMP $4, R6
+	BLT done2
+
+loop3:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD R5, R8
+	LSL $3, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD R5, R9
+	LSL $3, R9
+	ADD R7, R9
+	MOVD R9, R8
+	MOVD R5, R10
+	LSL $3, R10
+	ADD R8, R10
+	MOVD R10, R9
+	MOVD $0, R10
+	MOVD R5, R11
+	CMP $8, R11
+	BLT done4
+
+loop5:
+	ADD R10<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00a05 // ldr q5, [x16, #32]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc00a05 // ldr q5, [x16, #32]
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc00a05 // ldr q5, [x16, #32]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc00a05 // ldr q5, [x16, #32]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00e04 // ldr q4, [x16, #48]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00e05 // ldr q5, [x16, #48]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc00e05 // ldr q5, [x16, #48]
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc00e05 // ldr q5, [x16, #48]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc00e05 // ldr q5, [x16, #48]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $8, R10
+	SUB $8, R11
+	CMP $8, R11
+	BGE loop5
+
+done4:
+	CMP $2, R11
+	BLT done6
+
+loop7:
+	ADD R10<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
+	BGE loop7
+
+done6:
+	CMP $0, R11
+	BEQ whole8
+	ADD R10<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	ADD R10<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<3, R7, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<3, R8, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<3, R9, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+
+whole8:
+	MOVD dots_base+48(FP), R10
+	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	ADD R4<<3, R10, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0xfd000a02 // str d2, [x16, #16]
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0xfd000e03 // str d3, [x16, #24]
+	MOVD R5, R10
+	LSL $3, R10
+	ADD R9, R10
+	MOVD R10, R1
+	ADD $4, R4
+	SUB $4, R6
+	CMP $4, R6
+	BGE loop3
+
+done2:
+	CMP $3, R6
+	BLT done9
+
+loop10:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	MOVD R5, R8
+	LSL $3, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD R5, R9
+	LSL $3, R9
+	ADD R7, R9
+	MOVD R9, R8
+	MOVD $0, R9
+	MOVD R5, R10
+	CMP $8, R10
+	BLT done11
+
+loop12:
+	ADD R9<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00a03 // ldr q3, [x16, #32]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00e03 // ldr q3, [x16, #48]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00e04 // ldr q4, [x16, #48]
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00e04 // ldr q4, [x16, #48]
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00e04 // ldr q4, [x16, #48]
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD $8, R9
+	SUB $8, R10
+	CMP $8, R10
+	BGE loop12
+
+done11:
+	CMP $2, R10
+	BLT done13
+
+loop14:
+	ADD R9<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD $2, R9
+	SUB $2, R10
+	CMP $2, R10
+	BGE loop14
+
+done13:
+	CMP $0, R10
+	BEQ whole15
+	ADD R9<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<3, R7, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<3, R8, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+
+whole15:
+	MOVD dots_base+48(FP), R9
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	ADD R4<<3, R9, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0xfd000a02 // str d2, [x16, #16]
+	MOVD R5, R9
+	LSL $3, R9
+	ADD R8, R9
+	MOVD R9, R1
+	ADD $3, R4
+	SUB $3, R6
+	CMP $3, R6
+	BGE loop10
+
+done9:
+	CMP $2, R6
+	BLT done16
+
+loop17:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD R5, R8
+	LSL $3, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD $0, R8
+	MOVD R5, R9
+	CMP $8, R9
+	BLT done18
+
+loop19:
+	ADD R8<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00a02 // ldr q2, [x16, #32]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00a03 // ldr q3, [x16, #32]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00a03 // ldr q3, [x16, #32]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00e02 // ldr q2, [x16, #48]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00e03 // ldr q3, [x16, #48]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00e03 // ldr q3, [x16, #48]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD $8, R8
+	SUB $8, R9
+	CMP $8, R9
+	BGE loop19
+
+done18:
+	CMP $2, R9
+	BLT done20
+
+loop21:
+	ADD R8<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD $2, R8
+	SUB $2, R9
+	CMP $2, R9
+	BGE loop21
+
+done20:
+	CMP $0, R9
+	BEQ whole22
+	ADD R8<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	ADD R8<<3, R1, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<3, R7, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+
+whole22:
+	MOVD dots_base+48(FP), R8
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R4<<3, R8, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	MOVD R5, R8
+	LSL $3, R8
+	ADD R7, R8
+	MOVD R8, R1
+	ADD $2, R4
+	SUB $2, R6
+	CMP $2, R6
+	BGE loop17
+
+done16:
+	CMP $1, R6
+	BLT done23
+
+loop24:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD $0, R7
+	MOVD R5, R8
+	CMP $8, R8
+	BLT done25
+
+loop26:
+	ADD R7<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00601 // ldr q1, [x16, #16]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00a01 // ldr q1, [x16, #32]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00a02 // ldr q2, [x16, #32]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00e01 // ldr q1, [x16, #48]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00e02 // ldr q2, [x16, #48]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD $8, R7
+	SUB $8, R8
+	CMP $8, R8
+	BGE loop26
+
+done25:
+	CMP $2, R8
+	BLT done27
+
+loop28:
+	ADD R7<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD $2, R7
+	SUB $2, R8
+	CMP $2, R8
+	BGE loop28
+
+done27:
+	CMP $0, R8
+	BEQ whole29
+	ADD R7<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	ADD R7<<3, R1, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+
+whole29:
+	MOVD dots_base+48(FP), R7
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD R4<<3, R7, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	MOVD R5, R7
+	LSL $3, R7
+	ADD R1, R7
+	MOVD R7, R1
+	ADD $1, R4
+	SUB $1, R6
+	CMP $1, R6
+	BGE loop24
+
+done23:
+	LSL $3, R5
+	ADD R5, R2
+	ADD R5, R3
+	ADD $12, R0
+	MOVD shapes_len+128(FP), R7
+	LSL $2, R7
+	MOVD shapes_base+120(FP), R8
+	ADD R8, R7
+	CMP R7, R0
+	BLT matrix1
+	RET
+
+// func pileFloat64BothNEON(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+TEXT ·pileFloat64BothNEON(SB), NOSPLIT, $0-144
+	MOVD $constants<>(SB), R25
+	MOVD shapes_base+120(FP), R0
+	MOVD data_base+96(FP), R1
+	MOVD colWeights_base+72(FP), R2
+	MOVD sums_base+0(FP), R3
+
+matrix1:
+	MOVW 0(R0), R4
+	MOVW 4(R0), R6
+	MOVW 8(R0), R5
+	CMP $4, R6
+	BLT done2
+
+loop3:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD R5, R8
+	LSL $3, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD R5, R9
+	LSL $3, R9
+	ADD R7, R9
+	MOVD R9, R8
+	MOVD R5, R10
+	LSL $3, R10
+	ADD R8, R10
+	MOVD R10, R9
+	MOVD rowWeights_base+24(FP), R10
+	ADD R4<<3, R10, R16
+	WORD $0x4d40ce04 // ld1r {v4.2d}, [x16]
+	ADD $8, R16, R17
+	WORD $0x4d40ce25 // ld1r {v5.2d}, [x17]
+	ADD $16, R16, R17
+	WORD $0x4d40ce26 // ld1r {v6.2d}, [x17]
+	ADD $24, R16, R17
+	WORD $0x4d40ce27 // ld1r {v7.2d}, [x17]
+	MOVD $0, R10
+	MOVD R5, R11
+	CMP $8, R11
+	BLT done4
+
+loop5:
+	ADD R10<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00209 // ldr q9, [x16, #0]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800209 // str q9, [x16, #0]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00609 // ldr q9, [x16, #16]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc0060a // ldr q10, [x16, #16]
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc0060a // ldr q10, [x16, #16]
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc0060a // ldr q10, [x16, #16]
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc0060a // ldr q10, [x16, #16]
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800609 // str q9, [x16, #16]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00a08 // ldr q8, [x16, #32]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00a09 // ldr q9, [x16, #32]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00a0a // ldr q10, [x16, #32]
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc00a0a // ldr q10, [x16, #32]
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc00a0a // ldr q10, [x16, #32]
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc00a0a // ldr q10, [x16, #32]
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800a09 // str q9, [x16, #32]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00e09 // ldr q9, [x16, #48]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00e0a // ldr q10, [x16, #48]
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc00e0a // ldr q10, [x16, #48]
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc00e0a // ldr q10, [x16, #48]
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc00e0a // ldr q10, [x16, #48]
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800e09 // str q9, [x16, #48]
+	ADD $8, R10
+	SUB $8, R11
+	CMP $8, R11
+	BGE loop5
+
+done4:
+	CMP $2, R11
+	BLT done6
+
+loop7:
+	ADD R10<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00209 // ldr q9, [x16, #0]
+	ADD R10<<3, R1, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<3, R7, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<3, R8, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<3, R9, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800209 // str q9, [x16, #0]
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
+	BGE loop7
+
+done6:
+	CMP $0, R11
+	BEQ whole8
+	ADD R10<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	ADD R10<<3, R3, R16
+	WORD $0xfd400209 // ldr d9, [x16, #0]
+	ADD R10<<3, R1, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<3, R7, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<3, R8, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<3, R9, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0xfd000209 // str d9, [x16, #0]
+
+whole8:
+	MOVD dots_base+48(FP), R10
+	WORD $0x6e004008 // ext v8.16b, v0.16b, v0.16b, #8
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	ADD R4<<3, R10, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014028 // ext v8.16b, v1.16b, v1.16b, #8
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0xfd000a02 // str d2, [x16, #16]
+	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0xfd000e03 // str d3, [x16, #24]
+	MOVD R5, R10
+	LSL $3, R10
+	ADD R9, R10
+	MOVD R10, R1
+	ADD $4, R4
+	SUB $4, R6
+	CMP $4, R6
+	BGE loop3
+
+done2:
+	CMP $3, R6
+	BLT done9
+
+loop10:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	MOVD R5, R8
+	LSL $3, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD R5, R9
+	LSL $3, R9
+	ADD R7, R9
+	MOVD R9, R8
+	MOVD rowWeights_base+24(FP), R9
+	ADD R4<<3, R9, R16
+	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
+	ADD $8, R16, R17
+	WORD $0x4d40ce24 // ld1r {v4.2d}, [x17]
+	ADD $16, R16, R17
+	WORD $0x4d40ce25 // ld1r {v5.2d}, [x17]
+	MOVD $0, R9
+	MOVD R5, R10
+	CMP $8, R10
+	BLT done11
+
+loop12:
+	ADD R9<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800207 // str q7, [x16, #0]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00607 // ldr q7, [x16, #16]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800607 // str q7, [x16, #16]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00a06 // ldr q6, [x16, #32]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00a07 // ldr q7, [x16, #32]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00a08 // ldr q8, [x16, #32]
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00a08 // ldr q8, [x16, #32]
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00a08 // ldr q8, [x16, #32]
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800a07 // str q7, [x16, #32]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00e06 // ldr q6, [x16, #48]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00e07 // ldr q7, [x16, #48]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800e07 // str q7, [x16, #48]
+	ADD $8, R9
+	SUB $8, R10
+	CMP $8, R10
+	BGE loop12
+
+done11:
+	CMP $2, R10
+	BLT done13
+
+loop14:
+	ADD R9<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	ADD R9<<3, R1, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<3, R7, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<3, R8, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800207 // str q7, [x16, #0]
+	ADD $2, R9
+	SUB $2, R10
+	CMP $2, R10
+	BGE loop14
+
+done13:
+	CMP $0, R10
+	BEQ whole15
+	ADD R9<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	ADD R9<<3, R3, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	ADD R9<<3, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<3, R7, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<3, R8, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0xfd000207 // str d7, [x16, #0]
+
+whole15:
+	MOVD dots_base+48(FP), R9
+	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	ADD R4<<3, R9, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0xfd000a02 // str d2, [x16, #16]
+	MOVD R5, R9
+	LSL $3, R9
+	ADD R8, R9
+	MOVD R9, R1
+	ADD $3, R4
+	SUB $3, R6
+	CMP $3, R6
+	BGE loop10
+
+done9:
+	CMP $2, R6
+	BLT done16
+
+loop17:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD R5, R8
+	LSL $3, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD rowWeights_base+24(FP), R8
+	ADD R4<<3, R8, R16
+	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
+	ADD $8, R16, R17
+	WORD $0x4d40ce23 // ld1r {v3.2d}, [x17]
+	MOVD $0, R8
+	MOVD R5, R9
+	CMP $8, R9
+	BLT done18
+
+loop19:
+	ADD R8<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800205 // str q5, [x16, #0]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800605 // str q5, [x16, #16]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00a05 // ldr q5, [x16, #32]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00a06 // ldr q6, [x16, #32]
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00a06 // ldr q6, [x16, #32]
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800a05 // str q5, [x16, #32]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00e04 // ldr q4, [x16, #48]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00e05 // ldr q5, [x16, #48]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00e06 // ldr q6, [x16, #48]
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00e06 // ldr q6, [x16, #48]
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800e05 // str q5, [x16, #48]
+	ADD $8, R8
+	SUB $8, R9
+	CMP $8, R9
+	BGE loop19
+
+done18:
+	CMP $2, R9
+	BLT done20
+
+loop21:
+	ADD R8<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	ADD R8<<3, R1, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<3, R7, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800205 // str q5, [x16, #0]
+	ADD $2, R8
+	SUB $2, R9
+	CMP $2, R9
+	BGE loop21
+
+done20:
+	CMP $0, R9
+	BEQ whole22
+	ADD R8<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	ADD R8<<3, R3, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	ADD R8<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<3, R7, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0xfd000205 // str d5, [x16, #0]
+
+whole22:
+	MOVD dots_base+48(FP), R8
+	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	ADD R4<<3, R8, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	MOVD R5, R8
+	LSL $3, R8
+	ADD R7, R8
+	MOVD R8, R1
+	ADD $2, R4
+	SUB $2, R6
+	CMP $2, R6
+	BGE loop17
+
+done16:
+	CMP $1, R6
+	BLT done23
+
+loop24:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD rowWeights_base+24(FP), R7
+	ADD R4<<3, R7, R16
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
+	MOVD $0, R7
+	MOVD R5, R8
+	CMP $8, R8
+	BLT done25
+
+loop26:
+	ADD R7<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800203 // str q3, [x16, #0]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800603 // str q3, [x16, #16]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00a02 // ldr q2, [x16, #32]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00a03 // ldr q3, [x16, #32]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800a03 // str q3, [x16, #32]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00e02 // ldr q2, [x16, #48]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00e03 // ldr q3, [x16, #48]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00e04 // ldr q4, [x16, #48]
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	ADD $8, R7
+	SUB $8, R8
+	CMP $8, R8
+	BGE loop26
+
+done25:
+	CMP $2, R8
+	BLT done27
+
+loop28:
+	ADD R7<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800203 // str q3, [x16, #0]
+	ADD $2, R7
+	SUB $2, R8
+	CMP $2, R8
+	BGE loop28
+
+done27:
+	CMP $0, R8
+	BEQ whole29
+	ADD R7<<3, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	ADD R7<<3, R3, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	ADD R7<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0xfd000203 // str d3, [x16, #0]
+
+whole29:
+	MOVD dots_base+48(FP), R7
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R4<<3, R7, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	MOVD R5, R7
+	LSL $3, R7
+	ADD R1, R7
+	MOVD R7, R1
+	ADD $1, R4
+	SUB $1, R6
+	CMP $1, R6
+	BGE loop24
+
+done23:
+	LSL $3, R5
+	ADD R5, R2
+	ADD R5, R3
+	ADD $12, R0
+	MOVD shapes_len+128(FP), R7
+	LSL $2, R7
+	MOVD shapes_base+120(FP), R8
+	ADD R8, R7
+	CMP R7, R0
+	BLT matrix1
+	RET
+
+// func pileFloat32DotNEON(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+TEXT ·pileFloat32DotNEON(SB), NOSPLIT, $0-144
+	MOVD $constants<>(SB), R25
+	MOVD shapes_base+120(FP), R0
+	MOVD data_base+96(FP), R1
+	MOVD colWeights_base+72(FP), R2
+	MOVD sums_base+0(FP), R3
+
+matrix1:
+	MOVW 0(R0), R4
+	MOVW 4(R0), R6
+	MOVW 8(R0), R5
+	CMP $4, R6
+	BLT done2
+
+loop3:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD R5, R8
+	LSL $2, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD R5, R9
+	LSL $2, R9
+	ADD R7, R9
+	MOVD R9, R8
+	MOVD R5, R10
+	LSL $2, R10
+	ADD R8, R10
+	MOVD R10, R9
+	MOVD $0, R10
+	MOVD R5, R11
+	CMP $8, R11
+	BLT done4
+
+loop5:
+	ADD R10<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<2, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	ADD R10<<2, R1, R16
+	WORD $0xfd400605 // ldr d5, [x16, #8]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd400605 // ldr d5, [x16, #8]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd400605 // ldr d5, [x16, #8]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd400605 // ldr d5, [x16, #8]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	ADD R10<<2, R1, R16
+	WORD $0xfd400a05 // ldr d5, [x16, #16]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd400a05 // ldr d5, [x16, #16]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd400a05 // ldr d5, [x16, #16]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd400a05 // ldr d5, [x16, #16]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00e04 // ldr q4, [x16, #48]
+	ADD R10<<2, R1, R16
+	WORD $0xfd400e05 // ldr d5, [x16, #24]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd400e05 // ldr d5, [x16, #24]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd400e05 // ldr d5, [x16, #24]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd400e05 // ldr d5, [x16, #24]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $8, R10
+	SUB $8, R11
+	CMP $8, R11
+	BGE loop5
+
+done4:
+	CMP $2, R11
+	BLT done6
+
+loop7:
+	ADD R10<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<2, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
+	BGE loop7
+
+done6:
+	CMP $0, R11
+	BEQ whole8
+	ADD R10<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	ADD R10<<2, R1, R16
+	WORD $0xbd400205 // ldr s5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<2, R7, R16
+	WORD $0xbd400205 // ldr s5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<2, R8, R16
+	WORD $0xbd400205 // ldr s5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<2, R9, R16
+	WORD $0xbd400205 // ldr s5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+
+whole8:
+	MOVD dots_base+48(FP), R10
+	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	ADD R4<<3, R10, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0xfd000a02 // str d2, [x16, #16]
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0xfd000e03 // str d3, [x16, #24]
+	MOVD R5, R10
+	LSL $2, R10
+	ADD R9, R10
+	MOVD R10, R1
+	ADD $4, R4
+	SUB $4, R6
+	CMP $4, R6
+	BGE loop3
+
+done2:
+	CMP $3, R6
+	BLT done9
+
+loop10:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	MOVD R5, R8
+	LSL $2, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD R5, R9
+	LSL $2, R9
+	ADD R7, R9
+	MOVD R9, R8
+	MOVD $0, R9
+	MOVD R5, R10
+	CMP $8, R10
+	BLT done11
+
+loop12:
+	ADD R9<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400604 // ldr d4, [x16, #8]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400604 // ldr d4, [x16, #8]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400604 // ldr d4, [x16, #8]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00a03 // ldr q3, [x16, #32]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400a04 // ldr d4, [x16, #16]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400a04 // ldr d4, [x16, #16]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400a04 // ldr d4, [x16, #16]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00e03 // ldr q3, [x16, #48]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400e04 // ldr d4, [x16, #24]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400e04 // ldr d4, [x16, #24]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400e04 // ldr d4, [x16, #24]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD $8, R9
+	SUB $8, R10
+	CMP $8, R10
+	BGE loop12
+
+done11:
+	CMP $2, R10
+	BLT done13
+
+loop14:
+	ADD R9<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD $2, R9
+	SUB $2, R10
+	CMP $2, R10
+	BGE loop14
+
+done13:
+	CMP $0, R10
+	BEQ whole15
+	ADD R9<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	ADD R9<<2, R1, R16
+	WORD $0xbd400204 // ldr s4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9<<2, R7, R16
+	WORD $0xbd400204 // ldr s4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9<<2, R8, R16
+	WORD $0xbd400204 // ldr s4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+
+whole15:
+	MOVD dots_base+48(FP), R9
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	ADD R4<<3, R9, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0xfd000a02 // str d2, [x16, #16]
+	MOVD R5, R9
+	LSL $2, R9
+	ADD R8, R9
+	MOVD R9, R1
+	ADD $3, R4
+	SUB $3, R6
+	CMP $3, R6
+	BGE loop10
+
+done9:
+	CMP $2, R6
+	BLT done16
+
+loop17:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD R5, R8
+	LSL $2, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD $0, R8
+	MOVD R5, R9
+	CMP $8, R9
+	BLT done18
+
+loop19:
+	ADD R8<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400603 // ldr d3, [x16, #8]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400603 // ldr d3, [x16, #8]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00a02 // ldr q2, [x16, #32]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400a03 // ldr d3, [x16, #16]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400a03 // ldr d3, [x16, #16]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00e02 // ldr q2, [x16, #48]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400e03 // ldr d3, [x16, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400e03 // ldr d3, [x16, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD $8, R8
+	SUB $8, R9
+	CMP $8, R9
+	BGE loop19
+
+done18:
+	CMP $2, R9
+	BLT done20
+
+loop21:
+	ADD R8<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD $2, R8
+	SUB $2, R9
+	CMP $2, R9
+	BGE loop21
+
+done20:
+	CMP $0, R9
+	BEQ whole22
+	ADD R8<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	ADD R8<<2, R1, R16
+	WORD $0xbd400203 // ldr s3, [x16, #0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R8<<2, R7, R16
+	WORD $0xbd400203 // ldr s3, [x16, #0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+
+whole22:
+	MOVD dots_base+48(FP), R8
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R4<<3, R8, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	MOVD R5, R8
+	LSL $2, R8
+	ADD R7, R8
+	MOVD R8, R1
+	ADD $2, R4
+	SUB $2, R6
+	CMP $2, R6
+	BGE loop17
+
+done16:
+	CMP $1, R6
+	BLT done23
+
+loop24:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD $0, R7
+	MOVD R5, R8
+	CMP $8, R8
+	BLT done25
+
+loop26:
+	ADD R7<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00601 // ldr q1, [x16, #16]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400602 // ldr d2, [x16, #8]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00a01 // ldr q1, [x16, #32]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400a02 // ldr d2, [x16, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00e01 // ldr q1, [x16, #48]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400e02 // ldr d2, [x16, #24]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD $8, R7
+	SUB $8, R8
+	CMP $8, R8
+	BGE loop26
+
+done25:
+	CMP $2, R8
+	BLT done27
+
+loop28:
+	ADD R7<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD $2, R7
+	SUB $2, R8
+	CMP $2, R8
+	BGE loop28
+
+done27:
+	CMP $0, R8
+	BEQ whole29
+	ADD R7<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	ADD R7<<2, R1, R16
+	WORD $0xbd400202 // ldr s2, [x16, #0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+
+whole29:
+	MOVD dots_base+48(FP), R7
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD R4<<3, R7, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	MOVD R5, R7
+	LSL $2, R7
+	ADD R1, R7
+	MOVD R7, R1
+	ADD $1, R4
+	SUB $1, R6
+	CMP $1, R6
+	BGE loop24
+
+done23:
+	LSL $3, R5
+	ADD R5, R2
+	ADD R5, R3
+	ADD $12, R0
+	MOVD shapes_len+128(FP), R7
+	LSL $2, R7
+	MOVD shapes_base+120(FP), R8
+	ADD R8, R7
+	CMP R7, R0
+	BLT matrix1
+	RET
+
+// func pileFloat32BothNEON(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+TEXT ·pileFloat32BothNEON(SB), NOSPLIT, $0-144
+	MOVD $constants<>(SB), R25
+	MOVD shapes_base+120(FP), R0
+	MOVD data_base+96(FP), R1
+	MOVD colWeights_base+72(FP), R2
+	MOVD sums_base+0(FP), R3
+
+matrix1:
+	MOVW 0(R0), R4
+	MOVW 4(R0), R6
+	MOVW 8(R0), R5
+	CMP $4, R6
+	BLT done2
+
+loop3:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD R5, R8
+	LSL $2, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD R5, R9
+	LSL $2, R9
+	ADD R7, R9
+	MOVD R9, R8
+	MOVD R5, R10
+	LSL $2, R10
+	ADD R8, R10
+	MOVD R10, R9
+	MOVD rowWeights_base+24(FP), R10
+	ADD R4<<3, R10, R16
+	WORD $0x4d40ce04 // ld1r {v4.2d}, [x16]
+	ADD $8, R16, R17
+	WORD $0x4d40ce25 // ld1r {v5.2d}, [x17]
+	ADD $16, R16, R17
+	WORD $0x4d40ce26 // ld1r {v6.2d}, [x17]
+	ADD $24, R16, R17
+	WORD $0x4d40ce27 // ld1r {v7.2d}, [x17]
+	MOVD $0, R10
+	MOVD R5, R11
+	CMP $8, R11
+	BLT done4
+
+loop5:
+	ADD R10<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00209 // ldr q9, [x16, #0]
+	ADD R10<<2, R1, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800209 // str q9, [x16, #0]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00609 // ldr q9, [x16, #16]
+	ADD R10<<2, R1, R16
+	WORD $0xfd40060a // ldr d10, [x16, #8]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd40060a // ldr d10, [x16, #8]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd40060a // ldr d10, [x16, #8]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd40060a // ldr d10, [x16, #8]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800609 // str q9, [x16, #16]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00a08 // ldr q8, [x16, #32]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00a09 // ldr q9, [x16, #32]
+	ADD R10<<2, R1, R16
+	WORD $0xfd400a0a // ldr d10, [x16, #16]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd400a0a // ldr d10, [x16, #16]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd400a0a // ldr d10, [x16, #16]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd400a0a // ldr d10, [x16, #16]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800a09 // str q9, [x16, #32]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00e09 // ldr q9, [x16, #48]
+	ADD R10<<2, R1, R16
+	WORD $0xfd400e0a // ldr d10, [x16, #24]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd400e0a // ldr d10, [x16, #24]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd400e0a // ldr d10, [x16, #24]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd400e0a // ldr d10, [x16, #24]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800e09 // str q9, [x16, #48]
+	ADD $8, R10
+	SUB $8, R11
+	CMP $8, R11
+	BGE loop5
+
+done4:
+	CMP $2, R11
+	BLT done6
+
+loop7:
+	ADD R10<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00209 // ldr q9, [x16, #0]
+	ADD R10<<2, R1, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<2, R7, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<2, R8, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<2, R9, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0x3d800209 // str q9, [x16, #0]
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
+	BGE loop7
+
+done6:
+	CMP $0, R11
+	BEQ whole8
+	ADD R10<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<2, R9, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R10<<3, R2, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	ADD R10<<3, R3, R16
+	WORD $0xfd400209 // ldr d9, [x16, #0]
+	ADD R10<<2, R1, R16
+	WORD $0xbd40020a // ldr s10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	ADD R10<<2, R7, R16
+	WORD $0xbd40020a // ldr s10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	ADD R10<<2, R8, R16
+	WORD $0xbd40020a // ldr s10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
+	ADD R10<<2, R9, R16
+	WORD $0xbd40020a // ldr s10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	ADD R10<<3, R3, R16
+	WORD $0xfd000209 // str d9, [x16, #0]
+
+whole8:
+	MOVD dots_base+48(FP), R10
+	WORD $0x6e004008 // ext v8.16b, v0.16b, v0.16b, #8
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	ADD R4<<3, R10, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014028 // ext v8.16b, v1.16b, v1.16b, #8
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0xfd000a02 // str d2, [x16, #16]
+	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0xfd000e03 // str d3, [x16, #24]
+	MOVD R5, R10
+	LSL $2, R10
+	ADD R9, R10
+	MOVD R10, R1
+	ADD $4, R4
+	SUB $4, R6
+	CMP $4, R6
+	BGE loop3
+
+done2:
+	CMP $3, R6
+	BLT done9
+
+loop10:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	MOVD R5, R8
+	LSL $2, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD R5, R9
+	LSL $2, R9
+	ADD R7, R9
+	MOVD R9, R8
+	MOVD rowWeights_base+24(FP), R9
+	ADD R4<<3, R9, R16
+	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
+	ADD $8, R16, R17
+	WORD $0x4d40ce24 // ld1r {v4.2d}, [x17]
+	ADD $16, R16, R17
+	WORD $0x4d40ce25 // ld1r {v5.2d}, [x17]
+	MOVD $0, R9
+	MOVD R5, R10
+	CMP $8, R10
+	BLT done11
+
+loop12:
+	ADD R9<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800207 // str q7, [x16, #0]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00607 // ldr q7, [x16, #16]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400608 // ldr d8, [x16, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400608 // ldr d8, [x16, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400608 // ldr d8, [x16, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800607 // str q7, [x16, #16]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00a06 // ldr q6, [x16, #32]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00a07 // ldr q7, [x16, #32]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400a08 // ldr d8, [x16, #16]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400a08 // ldr d8, [x16, #16]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400a08 // ldr d8, [x16, #16]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800a07 // str q7, [x16, #32]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00e06 // ldr q6, [x16, #48]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00e07 // ldr q7, [x16, #48]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400e08 // ldr d8, [x16, #24]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400e08 // ldr d8, [x16, #24]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400e08 // ldr d8, [x16, #24]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800e07 // str q7, [x16, #48]
+	ADD $8, R9
+	SUB $8, R10
+	CMP $8, R10
+	BGE loop12
+
+done11:
+	CMP $2, R10
+	BLT done13
+
+loop14:
+	ADD R9<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	ADD R9<<3, R3, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	ADD R9<<2, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<2, R7, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<2, R8, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0x3d800207 // str q7, [x16, #0]
+	ADD $2, R9
+	SUB $2, R10
+	CMP $2, R10
+	BGE loop14
+
+done13:
+	CMP $0, R10
+	BEQ whole15
+	ADD R9<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<2, R8, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R9<<3, R2, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	ADD R9<<3, R3, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	ADD R9<<2, R1, R16
+	WORD $0xbd400208 // ldr s8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	ADD R9<<2, R7, R16
+	WORD $0xbd400208 // ldr s8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	ADD R9<<2, R8, R16
+	WORD $0xbd400208 // ldr s8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	ADD R9<<3, R3, R16
+	WORD $0xfd000207 // str d7, [x16, #0]
+
+whole15:
+	MOVD dots_base+48(FP), R9
+	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	ADD R4<<3, R9, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0xfd000a02 // str d2, [x16, #16]
+	MOVD R5, R9
+	LSL $2, R9
+	ADD R8, R9
+	MOVD R9, R1
+	ADD $3, R4
+	SUB $3, R6
+	CMP $3, R6
+	BGE loop10
+
+done9:
+	CMP $2, R6
+	BLT done16
+
+loop17:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD R5, R8
+	LSL $2, R8
+	ADD R1, R8
+	MOVD R8, R7
+	MOVD rowWeights_base+24(FP), R8
+	ADD R4<<3, R8, R16
+	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
+	ADD $8, R16, R17
+	WORD $0x4d40ce23 // ld1r {v3.2d}, [x17]
+	MOVD $0, R8
+	MOVD R5, R9
+	CMP $8, R9
+	BLT done18
+
+loop19:
+	ADD R8<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800205 // str q5, [x16, #0]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400606 // ldr d6, [x16, #8]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400606 // ldr d6, [x16, #8]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800605 // str q5, [x16, #16]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00a04 // ldr q4, [x16, #32]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00a05 // ldr q5, [x16, #32]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400a06 // ldr d6, [x16, #16]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400a06 // ldr d6, [x16, #16]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800a05 // str q5, [x16, #32]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00e04 // ldr q4, [x16, #48]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00e05 // ldr q5, [x16, #48]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400e06 // ldr d6, [x16, #24]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400e06 // ldr d6, [x16, #24]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800e05 // str q5, [x16, #48]
+	ADD $8, R8
+	SUB $8, R9
+	CMP $8, R9
+	BGE loop19
+
+done18:
+	CMP $2, R9
+	BLT done20
+
+loop21:
+	ADD R8<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R8<<3, R3, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	ADD R8<<2, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<2, R7, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0x3d800205 // str q5, [x16, #0]
+	ADD $2, R8
+	SUB $2, R9
+	CMP $2, R9
+	BGE loop21
+
+done20:
+	CMP $0, R9
+	BEQ whole22
+	ADD R8<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<2, R7, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R8<<3, R2, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	ADD R8<<3, R3, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	ADD R8<<2, R1, R16
+	WORD $0xbd400206 // ldr s6, [x16, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	ADD R8<<2, R7, R16
+	WORD $0xbd400206 // ldr s6, [x16, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	ADD R8<<3, R3, R16
+	WORD $0xfd000205 // str d5, [x16, #0]
+
+whole22:
+	MOVD dots_base+48(FP), R8
+	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	ADD R4<<3, R8, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0xfd000601 // str d1, [x16, #8]
+	MOVD R5, R8
+	LSL $2, R8
+	ADD R7, R8
+	MOVD R8, R1
+	ADD $2, R4
+	SUB $2, R6
+	CMP $2, R6
+	BGE loop17
+
+done16:
+	CMP $1, R6
+	BLT done23
+
+loop24:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD rowWeights_base+24(FP), R7
+	ADD R4<<3, R7, R16
+	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
+	MOVD $0, R7
+	MOVD R5, R8
+	CMP $8, R8
+	BLT done25
+
+loop26:
+	ADD R7<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800203 // str q3, [x16, #0]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400604 // ldr d4, [x16, #8]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800603 // str q3, [x16, #16]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00a02 // ldr q2, [x16, #32]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00a03 // ldr q3, [x16, #32]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400a04 // ldr d4, [x16, #16]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800a03 // str q3, [x16, #32]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00e02 // ldr q2, [x16, #48]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00e03 // ldr q3, [x16, #48]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400e04 // ldr d4, [x16, #24]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	ADD $8, R7
+	SUB $8, R8
+	CMP $8, R8
+	BGE loop26
+
+done25:
+	CMP $2, R8
+	BLT done27
+
+loop28:
+	ADD R7<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R7<<3, R3, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R7<<2, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0x3d800203 // str q3, [x16, #0]
+	ADD $2, R7
+	SUB $2, R8
+	CMP $2, R8
+	BGE loop28
+
+done27:
+	CMP $0, R8
+	BEQ whole29
+	ADD R7<<2, R1, R16
+	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
+	ADD R7<<3, R2, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	ADD R7<<3, R3, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	ADD R7<<2, R1, R16
+	WORD $0xbd400204 // ldr s4, [x16, #0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	ADD R7<<3, R3, R16
+	WORD $0xfd000203 // str d3, [x16, #0]
+
+whole29:
+	MOVD dots_base+48(FP), R7
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R4<<3, R7, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	MOVD R5, R7
+	LSL $2, R7
+	ADD R1, R7
+	MOVD R7, R1
+	ADD $1, R4
+	SUB $1, R6
+	CMP $1, R6
+	BGE loop24
+
+done23:
+	LSL $3, R5
+	ADD R5, R2
+	ADD R5, R3
+	ADD $12, R0
+	MOVD shapes_len+128(FP), R7
+	LSL $2, R7
+	MOVD shapes_base+120(FP), R8
+	ADD R8, R7
+	CMP R7, R0
+	BLT matrix1
+	RET
+
+// func powerSumsNEON(dst, a []float64, lanes, degree int)
+TEXT ·powerSumsNEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R25
+	MOVD degree+56(FP), R0
+	MOVD a_base+24(FP), R1
+	MOVD a_len+32(FP), R2
+	MOVD lanes+48(FP), R3
+	CMP $1, R0
+	BGT higher2
+	CMP $1, R3
+	BGT many3
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done4
+
+loop5:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop5
+
+done4:
+	CMP $2, R5
+	BLT done6
+
+loop7:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop7
+
+done6:
+	CMP $0, R5
+	BEQ whole8
+	ADD R4<<3, R1, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+
+whole8:
+	MOVD dst_base+0(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0xfd000080 // str d0, [x4, #0]
+	ADD R5, R4
+	B done1
+
+many3:
+	MOVD $0, R4
+
+loop9:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD R4, R5
+
+loop10:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop10
+	MOVD dst_base+0(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	ADD R6, R5
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop9
+	B done1
+
+higher2:
+	CMP $2, R0
+	BGT higher11
+	CMP $1, R3
+	BGT many12
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done13
+
+loop14:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop14
+
+done13:
+	CMP $2, R5
+	BLT done15
+
+loop16:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop16
+
+done15:
+	CMP $0, R5
+	BEQ whole17
+	ADD R4<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+
+whole17:
+	MOVD dst_base+0(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0xfd000080 // str d0, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0xfd000082 // str d2, [x4, #0]
+	ADD R5, R4
+	B done1
+
+many12:
+	MOVD $0, R4
+
+loop18:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD R4, R5
+
+loop19:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop19
+	MOVD dst_base+0(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800202 // str q2, [x16, #0]
+	ADD R6, R5
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop18
+	B done1
+
+higher11:
+	CMP $3, R0
+	BGT higher20
+	CMP $1, R3
+	BGT many21
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done22
+
+loop23:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop23
+
+done22:
+	CMP $2, R5
+	BLT done24
+
+loop25:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop25
+
+done24:
+	CMP $0, R5
+	BEQ whole26
+	ADD R4<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+
+whole26:
+	MOVD dst_base+0(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0xfd000080 // str d0, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0xfd000082 // str d2, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0xfd000084 // str d4, [x4, #0]
+	ADD R5, R4
+	B done1
+
+many21:
+	MOVD $0, R4
+
+loop27:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD R4, R5
+
+loop28:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop28
+	MOVD dst_base+0(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800202 // str q2, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD R6, R5
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop27
+	B done1
+
+higher20:
+	CMP $4, R0
+	BGT higher29
+	CMP $1, R3
+	BGT many30
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	WORD $0x4f00e407 // movi v7.16b, #0
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done31
+
+loop32:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop32
+
+done31:
+	CMP $2, R5
+	BLT done33
+
+loop34:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop34
+
+done33:
+	CMP $0, R5
+	BEQ whole35
+	ADD R4<<3, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+
+whole35:
+	MOVD dst_base+0(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6e004008 // ext v8.16b, v0.16b, v0.16b, #8
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0xfd000080 // str d0, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0xfd000082 // str d2, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0xfd000084 // str d4, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0xfd000086 // str d6, [x4, #0]
+	ADD R5, R4
+	B done1
+
+many30:
+	MOVD $0, R4
+
+loop36:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	WORD $0x4f00e407 // movi v7.16b, #0
+	MOVD R4, R5
+
+loop37:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop37
+	MOVD dst_base+0(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800202 // str q2, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800206 // str q6, [x16, #0]
+	ADD R6, R5
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop36
+	B done1
+
+higher29:
+	CMP $5, R0
+	BGT higher38
+	CMP $1, R3
+	BGT many39
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	WORD $0x4f00e407 // movi v7.16b, #0
+	WORD $0x4f00e408 // movi v8.16b, #0
+	WORD $0x4f00e409 // movi v9.16b, #0
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done40
+
+loop41:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x3dc0060a // ldr q10, [x16, #16]
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop41
+
+done40:
+	CMP $2, R5
+	BLT done42
+
+loop43:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop43
+
+done42:
+	CMP $0, R5
+	BEQ whole44
+	ADD R4<<3, R1, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+
+whole44:
+	MOVD dst_base+0(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6e00400a // ext v10.16b, v0.16b, v0.16b, #8
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0xfd000080 // str d0, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e02404a // ext v10.16b, v2.16b, v2.16b, #8
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0xfd000082 // str d2, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e04408a // ext v10.16b, v4.16b, v4.16b, #8
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0xfd000084 // str d4, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x6e0640ca // ext v10.16b, v6.16b, v6.16b, #8
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0xfd000086 // str d6, [x4, #0]
+	ADD R5, R4
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e08410a // ext v10.16b, v8.16b, v8.16b, #8
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0xfd000088 // str d8, [x4, #0]
+	ADD R5, R4
+	B done1
+
+many39:
+	MOVD $0, R4
+
+loop45:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	WORD $0x4f00e407 // movi v7.16b, #0
+	WORD $0x4f00e408 // movi v8.16b, #0
+	WORD $0x4f00e409 // movi v9.16b, #0
+	MOVD R4, R5
+
+loop46:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop46
+	MOVD dst_base+0(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800202 // str q2, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800206 // str q6, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3d800208 // str q8, [x16, #0]
+	ADD R6, R5
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop45
+	B done1
+
+higher38:
+
+done1:
+	RET
+
+// func polynomialNEON(a, coefficients []float64, lanes, degree int)
+TEXT ·polynomialNEON(SB), NOSPLIT, $0-64
+	MOVD $constants<>(SB), R25
+	MOVD degree+56(FP), R0
+	MOVD a_base+0(FP), R1
+	MOVD a_len+8(FP), R2
+	MOVD lanes+48(FP), R3
+	CMP $0, R0
+	BGT higher2
+	CMP $1, R3
+	BGT many3
+	MOVD coefficients_base+24(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4d40cc80 // ld1r {v0.2d}, [x4]
+	ADD R5, R4
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done4
+
+loop5:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0x3d800202 // str q2, [x16, #0]
+	WORD $0x3dc00601 // ldr q1, [x16, #16]
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0x3d800602 // str q2, [x16, #16]
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop5
+
+done4:
+	CMP $2, R5
+	BLT done6
+
+loop7:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0x3d800202 // str q2, [x16, #0]
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop7
+
+done6:
+	CMP $0, R5
+	BEQ whole8
+	ADD R4<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0xfd000202 // str d2, [x16, #0]
+
+whole8:
+	B done1
+
+many3:
+	MOVD $0, R4
+
+loop9:
+	MOVD coefficients_base+24(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD R6, R5
+	MOVD R4, R5
+
+loop10:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0x3d800202 // str q2, [x16, #0]
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop10
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop9
+	B done1
+
+higher2:
+	CMP $1, R0
+	BGT higher11
+	CMP $1, R3
+	BGT many12
+	MOVD coefficients_base+24(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4d40cc80 // ld1r {v0.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc81 // ld1r {v1.2d}, [x4]
+	ADD R5, R4
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done13
+
+loop14:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x3d800204 // str q4, [x16, #0]
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	WORD $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x3d800604 // str q4, [x16, #16]
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop14
+
+done13:
+	CMP $2, R5
+	BLT done15
+
+loop16:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop16
+
+done15:
+	CMP $0, R5
+	BEQ whole17
+	ADD R4<<3, R1, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	WORD $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0xfd000204 // str d4, [x16, #0]
+
+whole17:
+	B done1
+
+many12:
+	MOVD $0, R4
+
+loop18:
+	MOVD coefficients_base+24(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R6, R5
+	MOVD R4, R5
+
+loop19:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop19
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop18
+	B done1
+
+higher11:
+	CMP $2, R0
+	BGT higher20
+	CMP $1, R3
+	BGT many21
+	MOVD coefficients_base+24(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4d40cc80 // ld1r {v0.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc81 // ld1r {v1.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc82 // ld1r {v2.2d}, [x4]
+	ADD R5, R4
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done22
+
+loop23:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	WORD $0x4ea21c44 // mov v4.16b, v2.16b
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	WORD $0x3d800204 // str q4, [x16, #0]
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	WORD $0x4ea21c44 // mov v4.16b, v2.16b
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	WORD $0x3d800604 // str q4, [x16, #16]
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop23
+
+done22:
+	CMP $2, R5
+	BLT done24
+
+loop25:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	WORD $0x4ea21c44 // mov v4.16b, v2.16b
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop25
+
+done24:
+	CMP $0, R5
+	BEQ whole26
+	ADD R4<<3, R1, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x4ea21c44 // mov v4.16b, v2.16b
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	WORD $0xfd000204 // str d4, [x16, #0]
+
+whole26:
+	B done1
+
+many21:
+	MOVD $0, R4
+
+loop27:
+	MOVD coefficients_base+24(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R6, R5
+	MOVD R4, R5
+
+loop28:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	WORD $0x4ea21c44 // mov v4.16b, v2.16b
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop28
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop27
+	B done1
+
+higher20:
+	CMP $3, R0
+	BGT higher29
+	CMP $1, R3
+	BGT many30
+	MOVD coefficients_base+24(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4d40cc80 // ld1r {v0.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc81 // ld1r {v1.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc82 // ld1r {v2.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc83 // ld1r {v3.2d}, [x4]
+	ADD R5, R4
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done31
+
+loop32:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4ea31c65 // mov v5.16b, v3.16b
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x3d800206 // str q6, [x16, #0]
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	WORD $0x4ea31c65 // mov v5.16b, v3.16b
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x3d800606 // str q6, [x16, #16]
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop32
+
+done31:
+	CMP $2, R5
+	BLT done33
+
+loop34:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4ea31c65 // mov v5.16b, v3.16b
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x3d800206 // str q6, [x16, #0]
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop34
+
+done33:
+	CMP $0, R5
+	BEQ whole35
+	ADD R4<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x4ea31c65 // mov v5.16b, v3.16b
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0xfd000206 // str d6, [x16, #0]
+
+whole35:
+	B done1
+
+many30:
+	MOVD $0, R4
+
+loop36:
+	MOVD coefficients_base+24(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R6, R5
+	MOVD R4, R5
+
+loop37:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x4ea31c65 // mov v5.16b, v3.16b
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD $0x3d800206 // str q6, [x16, #0]
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop37
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop36
+	B done1
+
+higher29:
+	CMP $4, R0
+	BGT higher38
+	CMP $1, R3
+	BGT many39
+	MOVD coefficients_base+24(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4d40cc80 // ld1r {v0.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc81 // ld1r {v1.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc82 // ld1r {v2.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc83 // ld1r {v3.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc84 // ld1r {v4.2d}, [x4]
+	ADD R5, R4
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done40
+
+loop41:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4ea41c86 // mov v6.16b, v4.16b
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x3d800206 // str q6, [x16, #0]
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x4ea41c86 // mov v6.16b, v4.16b
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x3d800606 // str q6, [x16, #16]
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop41
+
+done40:
+	CMP $2, R5
+	BLT done42
+
+loop43:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4ea41c86 // mov v6.16b, v4.16b
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x3d800206 // str q6, [x16, #0]
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop43
+
+done42:
+	CMP $0, R5
+	BEQ whole44
+	ADD R4<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4ea41c86 // mov v6.16b, v4.16b
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0xfd000206 // str d6, [x16, #0]
+
+whole44:
+	B done1
+
+many39:
+	MOVD $0, R4
+
+loop45:
+	MOVD coefficients_base+24(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R6, R5
+	MOVD R4, R5
+
+loop46:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4ea41c86 // mov v6.16b, v4.16b
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x3d800206 // str q6, [x16, #0]
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop46
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop45
+	B done1
+
+higher38:
+	CMP $5, R0
+	BGT higher47
+	CMP $1, R3
+	BGT many48
+	MOVD coefficients_base+24(FP), R4
+	MOVD R3, R5
+	LSL $3, R5
+	WORD $0x4d40cc80 // ld1r {v0.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc81 // ld1r {v1.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc82 // ld1r {v2.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc83 // ld1r {v3.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc84 // ld1r {v4.2d}, [x4]
+	ADD R5, R4
+	WORD $0x4d40cc85 // ld1r {v5.2d}, [x4]
+	ADD R5, R4
+	MOVD $0, R4
+	MOVD R2, R5
+	CMP $4, R5
+	BLT done49
+
+loop50:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
+	WORD $0x4ea41c88 // mov v8.16b, v4.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x3d800208 // str q8, [x16, #0]
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
+	WORD $0x4ea41c88 // mov v8.16b, v4.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x3d800608 // str q8, [x16, #16]
+	ADD $4, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop50
+
+done49:
+	CMP $2, R5
+	BLT done51
+
+loop52:
+	ADD R4<<3, R1, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
+	WORD $0x4ea41c88 // mov v8.16b, v4.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x3d800208 // str q8, [x16, #0]
+	ADD $2, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop52
+
+done51:
+	CMP $0, R5
+	BEQ whole53
+	ADD R4<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
+	WORD $0x4ea41c88 // mov v8.16b, v4.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0xfd000208 // str d8, [x16, #0]
+
+whole53:
+	B done1
+
+many48:
+	MOVD $0, R4
+
+loop54:
+	MOVD coefficients_base+24(FP), R5
+	MOVD R3, R6
+	LSL $3, R6
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R6, R5
+	ADD R4<<3, R5, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	ADD R6, R5
+	MOVD R4, R5
+
+loop55:
+	ADD R5<<3, R1, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
+	WORD $0x4ea41c88 // mov v8.16b, v4.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	WORD $0x3d800208 // str q8, [x16, #0]
+	ADD R3, R5
+	CMP R2, R5
+	BLT loop55
+	ADD $2, R4
+	CMP R3, R4
+	BLT loop54
+	B done1
+
+higher47:
+
+done1:
+	RET

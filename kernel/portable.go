@@ -41,6 +41,13 @@ func portable() routines {
 		outerLanes:   outerLanesGo,
 		matMul:       matMulGo,
 
+		powerSums:  powerSumsGo,
+		polynomial: polynomialGo,
+
+		gather:      gatherGo,
+		pileFloat64: piles[float64]{pileGo[float64], pileGo[float64]},
+		pileFloat32: piles[float32]{pileGo[float32], pileGo[float32]},
+
 		read:    readGo,
 		spinFMA: spinFMAGo,
 	}

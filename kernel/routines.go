@@ -40,6 +40,13 @@ type routines struct {
 	outerLanes   func(dst, a, b []float64, lanes int)
 	matMul       func(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride, aDepthStride, bStride, accumulate int)
 
+	powerSums  func(dst, a []float64, lanes, degree int)
+	polynomial func(a, coefficients []float64, lanes, degree int)
+
+	gather      func(dst, a []float64, places []int32, terms, width int)
+	pileFloat64 piles[float64]
+	pileFloat32 piles[float32]
+
 	read    func(a []float64) float64
 	spinFMA func(rounds int) float64
 }

@@ -24,6 +24,8 @@ func (w *writer) kernels() {
 	w.layoutKernels()
 	w.foldKernels()
 	w.productKernels()
+	w.sparseKernels()
+	w.polynomialKernels()
 }
 
 func main() {
