@@ -9314,30 +9314,11 @@ done3:
 
 wide1:
 	CMPQ SI, $+32
-	JL   done14
+	JL   done15
 
-loop15:
+loop16:
 	CMPQ DX, $+1
-	JG   more17
-	MOVQ places_base+48(FP), DI
-
-loop18:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVUPD (BX)(R9*8), Z0
-	VMOVUPD 64(BX)(R9*8), Z1
-	VMOVUPD 128(BX)(R9*8), Z2
-	VMOVUPD 192(BX)(R9*8), Z3
-	ADDQ    $+8, DI
-	VMOVUPD Z0, (AX)(R8*8)
-	VMOVUPD Z1, 64(AX)(R8*8)
-	VMOVUPD Z2, 128(AX)(R8*8)
-	VMOVUPD Z3, 192(AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop18
-	JMP     done16
-
-more17:
+	JG   more18
 	MOVQ places_base+48(FP), DI
 
 loop19:
@@ -9348,9 +9329,28 @@ loop19:
 	VMOVUPD 128(BX)(R9*8), Z2
 	VMOVUPD 192(BX)(R9*8), Z3
 	ADDQ    $+8, DI
-	MOVQ    DX, R10
+	VMOVUPD Z0, (AX)(R8*8)
+	VMOVUPD Z1, 64(AX)(R8*8)
+	VMOVUPD Z2, 128(AX)(R8*8)
+	VMOVUPD Z3, 192(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop19
+	JMP     done17
+
+more18:
+	MOVQ places_base+48(FP), DI
 
 loop20:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
+	VMOVUPD 64(BX)(R9*8), Z1
+	VMOVUPD 128(BX)(R9*8), Z2
+	VMOVUPD 192(BX)(R9*8), Z3
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop21:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Z0, Z0
 	VADDPD  64(BX)(R9*8), Z1, Z1
@@ -9359,43 +9359,28 @@ loop20:
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop20
+	JG      loop21
 	VMOVUPD Z0, (AX)(R8*8)
 	VMOVUPD Z1, 64(AX)(R8*8)
 	VMOVUPD Z2, 128(AX)(R8*8)
 	VMOVUPD Z3, 192(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop19
+	JL      loop20
 
-done16:
+done17:
 	ADDQ $+256, AX
 	ADDQ $+256, BX
 	SUBQ $+32, SI
 	CMPQ SI, $+32
-	JGE  loop15
+	JGE  loop16
 
-done14:
+done15:
 	CMPQ SI, $+16
-	JL   done21
+	JL   done22
 
-loop22:
+loop23:
 	CMPQ DX, $+1
-	JG   more24
-	MOVQ places_base+48(FP), DI
-
-loop25:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVUPD (BX)(R9*8), Z0
-	VMOVUPD 64(BX)(R9*8), Z1
-	ADDQ    $+8, DI
-	VMOVUPD Z0, (AX)(R8*8)
-	VMOVUPD Z1, 64(AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop25
-	JMP     done23
-
-more24:
+	JG   more25
 	MOVQ places_base+48(FP), DI
 
 loop26:
@@ -9404,48 +9389,50 @@ loop26:
 	VMOVUPD (BX)(R9*8), Z0
 	VMOVUPD 64(BX)(R9*8), Z1
 	ADDQ    $+8, DI
-	MOVQ    DX, R10
+	VMOVUPD Z0, (AX)(R8*8)
+	VMOVUPD Z1, 64(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop26
+	JMP     done24
+
+more25:
+	MOVQ places_base+48(FP), DI
 
 loop27:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
+	VMOVUPD 64(BX)(R9*8), Z1
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop28:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Z0, Z0
 	VADDPD  64(BX)(R9*8), Z1, Z1
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop27
+	JG      loop28
 	VMOVUPD Z0, (AX)(R8*8)
 	VMOVUPD Z1, 64(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop26
+	JL      loop27
 
-done23:
+done24:
 	ADDQ $+128, AX
 	ADDQ $+128, BX
 	SUBQ $+16, SI
 	CMPQ SI, $+16
-	JGE  loop22
+	JGE  loop23
 
-done21:
+done22:
 	CMPQ SI, $+8
-	JL   done28
+	JL   done29
 
-loop29:
+loop30:
 	CMPQ DX, $+1
-	JG   more31
-	MOVQ places_base+48(FP), DI
-
-loop32:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVUPD (BX)(R9*8), Z0
-	ADDQ    $+8, DI
-	VMOVUPD Z0, (AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop32
-	JMP     done30
-
-more31:
+	JG   more32
 	MOVQ places_base+48(FP), DI
 
 loop33:
@@ -9453,70 +9440,83 @@ loop33:
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Z0
 	ADDQ    $+8, DI
-	MOVQ    DX, R10
+	VMOVUPD Z0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop33
+	JMP     done31
+
+more32:
+	MOVQ places_base+48(FP), DI
 
 loop34:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop35:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Z0, Z0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop34
+	JG      loop35
 	VMOVUPD Z0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop33
+	JL      loop34
 
-done30:
+done31:
 	ADDQ $+64, AX
 	ADDQ $+64, BX
 	SUBQ $+8, SI
 	CMPQ SI, $+8
-	JGE  loop29
+	JGE  loop30
 
-done28:
+done29:
 	CMPQ  SI, $+0
-	JE    whole35
+	JE    whole36
 	MOVL  $-1, DI
 	BZHIL SI, DI, DI
 	KMOVW DI, K1
 	CMPQ  DX, $+1
-	JG    more37
+	JG    more38
 	MOVQ  places_base+48(FP), DI
-
-loop38:
-	MOVLQSX   (DI), R8
-	MOVLQSX   4(DI), R9
-	VMOVUPD.Z (BX)(R9*8), K1, Z0
-	ADDQ      $+8, DI
-	VMOVUPD   Z0, K1, (AX)(R8*8)
-	CMPQ      DI, CX
-	JL        loop38
-	JMP       done36
-
-more37:
-	MOVQ places_base+48(FP), DI
 
 loop39:
 	MOVLQSX   (DI), R8
 	MOVLQSX   4(DI), R9
 	VMOVUPD.Z (BX)(R9*8), K1, Z0
 	ADDQ      $+8, DI
-	MOVQ      DX, R10
+	VMOVUPD   Z0, K1, (AX)(R8*8)
+	CMPQ      DI, CX
+	JL        loop39
+	JMP       done37
+
+more38:
+	MOVQ places_base+48(FP), DI
 
 loop40:
+	MOVLQSX   (DI), R8
+	MOVLQSX   4(DI), R9
+	VMOVUPD.Z (BX)(R9*8), K1, Z0
+	ADDQ      $+8, DI
+	MOVQ      DX, R10
+
+loop41:
 	MOVLQSX   (DI), R9
 	VMOVUPD.Z (BX)(R9*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 	ADDQ      $+4, DI
 	SUBQ      $+1, R10
 	CMPQ      R10, $+1
-	JG        loop40
+	JG        loop41
 	VMOVUPD   Z0, K1, (AX)(R8*8)
 	CMPQ      DI, CX
-	JL        loop39
+	JL        loop40
 
-done36:
-whole35:
+done37:
+whole36:
 done2:
 	VZEROUPPER
 	RET
@@ -9534,9 +9534,9 @@ matrix1:
 	MOVLQSX 4(AX), R8
 	MOVLQSX 8(AX), DI
 	CMPQ    R8, $+4
-	JL      done2
+	JL      done3
 
-loop3:
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -9556,9 +9556,9 @@ loop3:
 	MOVQ   $+0, R12
 	MOVQ   DI, R13
 	CMPQ   R13, $+8
-	JL     done4
+	JL     done6
 
-loop5:
+loop7:
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -9571,11 +9571,11 @@ loop5:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done4:
+done6:
 	CMPQ        R13, $+0
-	JE          whole6
+	JE          whole8
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
@@ -9593,7 +9593,7 @@ done4:
 	VMOVUPD.Z   (R11)(R12*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-whole6:
+whole8:
 	MOVQ       dots_base+48(FP), R12
 	VSHUFF64X2 $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
@@ -9630,13 +9630,13 @@ whole6:
 	ADDQ       $+4, SI
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JGE        loop3
+	JGE        loop4
 
-done2:
+done3:
 	CMPQ R8, $+3
-	JL   done7
+	JL   done9
 
-loop8:
+loop10:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -9651,9 +9651,9 @@ loop8:
 	MOVQ   $+0, R11
 	MOVQ   DI, R12
 	CMPQ   R12, $+8
-	JL     done9
+	JL     done12
 
-loop10:
+loop13:
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -9664,11 +9664,11 @@ loop10:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop10
+	JGE         loop13
 
-done9:
+done12:
 	CMPQ        R12, $+0
-	JE          whole11
+	JE          whole14
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -9683,7 +9683,7 @@ done9:
 	VMOVUPD.Z   (R10)(R11*8), K1, Z4
 	VFMADD231PD Z4, Z3, Z2
 
-whole11:
+whole14:
 	MOVQ       dots_base+48(FP), R11
 	VSHUFF64X2 $0x4e, Z0, Z0, Z3
 	VADDPD     Z3, Z0, Z0
@@ -9713,13 +9713,13 @@ whole11:
 	ADDQ       $+3, SI
 	SUBQ       $+3, R8
 	CMPQ       R8, $+3
-	JGE        loop8
+	JGE        loop10
 
-done7:
+done9:
 	CMPQ R8, $+2
-	JL   done12
+	JL   done15
 
-loop13:
+loop16:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   DI, R10
@@ -9729,9 +9729,9 @@ loop13:
 	MOVQ   $+0, R10
 	MOVQ   DI, R11
 	CMPQ   R11, $+8
-	JL     done14
+	JL     done18
 
-loop15:
+loop19:
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVUPD     (CX)(R10*8), Z2
@@ -9740,11 +9740,11 @@ loop15:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop15
+	JGE         loop19
 
-done14:
+done18:
 	CMPQ        R11, $+0
-	JE          whole16
+	JE          whole20
 	MOVL        $-1, R12
 	BZHIL       R11, R12, R12
 	KMOVW       R12, K1
@@ -9756,7 +9756,7 @@ done14:
 	VMOVUPD.Z   (R9)(R10*8), K1, Z3
 	VFMADD231PD Z3, Z2, Z1
 
-whole16:
+whole20:
 	MOVQ       dots_base+48(FP), R10
 	VSHUFF64X2 $0x4e, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
@@ -9779,31 +9779,31 @@ whole16:
 	ADDQ       $+2, SI
 	SUBQ       $+2, R8
 	CMPQ       R8, $+2
-	JGE        loop13
+	JGE        loop16
 
-done12:
+done15:
 	CMPQ R8, $+1
-	JL   done17
+	JL   done21
 
-loop18:
+loop22:
 	VXORPS X0, X0, X0
 	MOVQ   $+0, R9
 	MOVQ   DI, R10
 	CMPQ   R10, $+8
-	JL     done19
+	JL     done24
 
-loop20:
+loop25:
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVUPD     (CX)(R9*8), Z1
 	VFMADD231PD (BX)(R9*8), Z1, Z0
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop20
+	JGE         loop25
 
-done19:
+done24:
 	CMPQ        R10, $+0
-	JE          whole21
+	JE          whole26
 	MOVL        $-1, R11
 	BZHIL       R10, R11, R11
 	KMOVW       R11, K1
@@ -9812,7 +9812,7 @@ done19:
 	VMOVUPD.Z   (BX)(R9*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-whole21:
+whole26:
 	MOVQ       dots_base+48(FP), R9
 	VSHUFF64X2 $0x4e, Z0, Z0, Z1
 	VADDPD     Z1, Z0, Z0
@@ -9828,9 +9828,9 @@ whole21:
 	ADDQ       $+1, SI
 	SUBQ       $+1, R8
 	CMPQ       R8, $+1
-	JGE        loop18
+	JGE        loop22
 
-done17:
+done21:
 	SHLQ $0x03, DI
 	ADDQ DI, CX
 	ADDQ DI, DX
@@ -9857,9 +9857,9 @@ matrix1:
 	MOVLQSX 4(AX), R8
 	MOVLQSX 8(AX), DI
 	CMPQ    R8, $+4
-	JL      done2
+	JL      done3
 
-loop3:
+loop4:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -9884,9 +9884,9 @@ loop3:
 	MOVQ         $+0, R12
 	MOVQ         DI, R13
 	CMPQ         R13, $+8
-	JL           done4
+	JL           done6
 
-loop5:
+loop7:
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -9909,11 +9909,11 @@ loop5:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done4:
+done6:
 	CMPQ        R13, $+0
-	JE          whole6
+	JE          whole8
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
@@ -9937,7 +9937,7 @@ done4:
 	VFMADD231PD Z10, Z7, Z9
 	VMOVUPD     Z9, K1, (DX)(R12*8)
 
-whole6:
+whole8:
 	MOVQ       dots_base+48(FP), R12
 	VSHUFF64X2 $0x4e, Z0, Z0, Z8
 	VADDPD     Z8, Z0, Z0
@@ -9974,13 +9974,13 @@ whole6:
 	ADDQ       $+4, SI
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JGE        loop3
+	JGE        loop4
 
-done2:
+done3:
 	CMPQ R8, $+3
-	JL   done7
+	JL   done9
 
-loop8:
+loop10:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -9999,9 +9999,9 @@ loop8:
 	MOVQ         $+0, R11
 	MOVQ         DI, R12
 	CMPQ         R12, $+8
-	JL           done9
+	JL           done12
 
-loop10:
+loop13:
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -10020,11 +10020,11 @@ loop10:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop10
+	JGE         loop13
 
-done9:
+done12:
 	CMPQ        R12, $+0
-	JE          whole11
+	JE          whole14
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -10044,7 +10044,7 @@ done9:
 	VFMADD231PD Z8, Z5, Z7
 	VMOVUPD     Z7, K1, (DX)(R11*8)
 
-whole11:
+whole14:
 	MOVQ       dots_base+48(FP), R11
 	VSHUFF64X2 $0x4e, Z0, Z0, Z6
 	VADDPD     Z6, Z0, Z0
@@ -10074,13 +10074,13 @@ whole11:
 	ADDQ       $+3, SI
 	SUBQ       $+3, R8
 	CMPQ       R8, $+3
-	JGE        loop8
+	JGE        loop10
 
-done7:
+done9:
 	CMPQ R8, $+2
-	JL   done12
+	JL   done15
 
-loop13:
+loop16:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	MOVQ         DI, R10
@@ -10093,9 +10093,9 @@ loop13:
 	MOVQ         $+0, R10
 	MOVQ         DI, R11
 	CMPQ         R11, $+8
-	JL           done14
+	JL           done18
 
-loop15:
+loop19:
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVUPD     (CX)(R10*8), Z4
@@ -10110,11 +10110,11 @@ loop15:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop15
+	JGE         loop19
 
-done14:
+done18:
 	CMPQ        R11, $+0
-	JE          whole16
+	JE          whole20
 	MOVL        $-1, R12
 	BZHIL       R11, R12, R12
 	KMOVW       R12, K1
@@ -10130,7 +10130,7 @@ done14:
 	VFMADD231PD Z6, Z3, Z5
 	VMOVUPD     Z5, K1, (DX)(R10*8)
 
-whole16:
+whole20:
 	MOVQ       dots_base+48(FP), R10
 	VSHUFF64X2 $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
@@ -10153,22 +10153,22 @@ whole16:
 	ADDQ       $+2, SI
 	SUBQ       $+2, R8
 	CMPQ       R8, $+2
-	JGE        loop13
+	JGE        loop16
 
-done12:
+done15:
 	CMPQ R8, $+1
-	JL   done17
+	JL   done21
 
-loop18:
+loop22:
 	VXORPS       X0, X0, X0
 	MOVQ         rowWeights_base+24(FP), R9
 	VBROADCASTSD (R9)(SI*8), Z1
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+8
-	JL           done19
+	JL           done24
 
-loop20:
+loop25:
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVUPD     (CX)(R9*8), Z2
 	VMOVUPD     (DX)(R9*8), Z3
@@ -10179,11 +10179,11 @@ loop20:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop20
+	JGE         loop25
 
-done19:
+done24:
 	CMPQ        R10, $+0
-	JE          whole21
+	JE          whole26
 	MOVL        $-1, R11
 	BZHIL       R10, R11, R11
 	KMOVW       R11, K1
@@ -10195,7 +10195,7 @@ done19:
 	VFMADD231PD Z4, Z1, Z3
 	VMOVUPD     Z3, K1, (DX)(R9*8)
 
-whole21:
+whole26:
 	MOVQ       dots_base+48(FP), R9
 	VSHUFF64X2 $0x4e, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
@@ -10211,9 +10211,9 @@ whole21:
 	ADDQ       $+1, SI
 	SUBQ       $+1, R8
 	CMPQ       R8, $+1
-	JGE        loop18
+	JGE        loop22
 
-done17:
+done21:
 	SHLQ $0x03, DI
 	ADDQ DI, CX
 	ADDQ DI, DX
@@ -10240,9 +10240,9 @@ matrix1:
 	MOVLQSX 4(AX), R8
 	MOVLQSX 8(AX), DI
 	CMPQ    R8, $+4
-	JL      done2
+	JL      done3
 
-loop3:
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -10262,9 +10262,9 @@ loop3:
 	MOVQ   $+0, R12
 	MOVQ   DI, R13
 	CMPQ   R13, $+8
-	JL     done4
+	JL     done6
 
-loop5:
+loop7:
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -10281,11 +10281,11 @@ loop5:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done4:
+done6:
 	CMPQ        R13, $+0
-	JE          whole6
+	JE          whole8
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
@@ -10303,7 +10303,7 @@ done4:
 	VCVTPS2PD.Z (R11)(R12*4), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-whole6:
+whole8:
 	MOVQ       dots_base+48(FP), R12
 	VSHUFF64X2 $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
@@ -10340,13 +10340,13 @@ whole6:
 	ADDQ       $+4, SI
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JGE        loop3
+	JGE        loop4
 
-done2:
+done3:
 	CMPQ R8, $+3
-	JL   done7
+	JL   done9
 
-loop8:
+loop10:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -10361,9 +10361,9 @@ loop8:
 	MOVQ   $+0, R11
 	MOVQ   DI, R12
 	CMPQ   R12, $+8
-	JL     done9
+	JL     done12
 
-loop10:
+loop13:
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -10377,11 +10377,11 @@ loop10:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop10
+	JGE         loop13
 
-done9:
+done12:
 	CMPQ        R12, $+0
-	JE          whole11
+	JE          whole14
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -10396,7 +10396,7 @@ done9:
 	VCVTPS2PD.Z (R10)(R11*4), K1, Z4
 	VFMADD231PD Z4, Z3, Z2
 
-whole11:
+whole14:
 	MOVQ       dots_base+48(FP), R11
 	VSHUFF64X2 $0x4e, Z0, Z0, Z3
 	VADDPD     Z3, Z0, Z0
@@ -10426,13 +10426,13 @@ whole11:
 	ADDQ       $+3, SI
 	SUBQ       $+3, R8
 	CMPQ       R8, $+3
-	JGE        loop8
+	JGE        loop10
 
-done7:
+done9:
 	CMPQ R8, $+2
-	JL   done12
+	JL   done15
 
-loop13:
+loop16:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   DI, R10
@@ -10442,9 +10442,9 @@ loop13:
 	MOVQ   $+0, R10
 	MOVQ   DI, R11
 	CMPQ   R11, $+8
-	JL     done14
+	JL     done18
 
-loop15:
+loop19:
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVUPD     (CX)(R10*8), Z2
@@ -10455,11 +10455,11 @@ loop15:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop15
+	JGE         loop19
 
-done14:
+done18:
 	CMPQ        R11, $+0
-	JE          whole16
+	JE          whole20
 	MOVL        $-1, R12
 	BZHIL       R11, R12, R12
 	KMOVW       R12, K1
@@ -10471,7 +10471,7 @@ done14:
 	VCVTPS2PD.Z (R9)(R10*4), K1, Z3
 	VFMADD231PD Z3, Z2, Z1
 
-whole16:
+whole20:
 	MOVQ       dots_base+48(FP), R10
 	VSHUFF64X2 $0x4e, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
@@ -10494,20 +10494,20 @@ whole16:
 	ADDQ       $+2, SI
 	SUBQ       $+2, R8
 	CMPQ       R8, $+2
-	JGE        loop13
+	JGE        loop16
 
-done12:
+done15:
 	CMPQ R8, $+1
-	JL   done17
+	JL   done21
 
-loop18:
+loop22:
 	VXORPS X0, X0, X0
 	MOVQ   $+0, R9
 	MOVQ   DI, R10
 	CMPQ   R10, $+8
-	JL     done19
+	JL     done24
 
-loop20:
+loop25:
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVUPD     (CX)(R9*8), Z1
 	VCVTPS2PD   (BX)(R9*4), Z2
@@ -10515,11 +10515,11 @@ loop20:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop20
+	JGE         loop25
 
-done19:
+done24:
 	CMPQ        R10, $+0
-	JE          whole21
+	JE          whole26
 	MOVL        $-1, R11
 	BZHIL       R10, R11, R11
 	KMOVW       R11, K1
@@ -10528,7 +10528,7 @@ done19:
 	VCVTPS2PD.Z (BX)(R9*4), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-whole21:
+whole26:
 	MOVQ       dots_base+48(FP), R9
 	VSHUFF64X2 $0x4e, Z0, Z0, Z1
 	VADDPD     Z1, Z0, Z0
@@ -10544,9 +10544,9 @@ whole21:
 	ADDQ       $+1, SI
 	SUBQ       $+1, R8
 	CMPQ       R8, $+1
-	JGE        loop18
+	JGE        loop22
 
-done17:
+done21:
 	SHLQ $0x03, DI
 	ADDQ DI, CX
 	ADDQ DI, DX
@@ -10573,9 +10573,9 @@ matrix1:
 	MOVLQSX 4(AX), R8
 	MOVLQSX 8(AX), DI
 	CMPQ    R8, $+4
-	JL      done2
+	JL      done3
 
-loop3:
+loop4:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -10600,9 +10600,9 @@ loop3:
 	MOVQ         $+0, R12
 	MOVQ         DI, R13
 	CMPQ         R13, $+8
-	JL           done4
+	JL           done6
 
-loop5:
+loop7:
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -10625,11 +10625,11 @@ loop5:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done4:
+done6:
 	CMPQ        R13, $+0
-	JE          whole6
+	JE          whole8
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
@@ -10653,7 +10653,7 @@ done4:
 	VFMADD231PD Z10, Z7, Z9
 	VMOVUPD     Z9, K1, (DX)(R12*8)
 
-whole6:
+whole8:
 	MOVQ       dots_base+48(FP), R12
 	VSHUFF64X2 $0x4e, Z0, Z0, Z8
 	VADDPD     Z8, Z0, Z0
@@ -10690,13 +10690,13 @@ whole6:
 	ADDQ       $+4, SI
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JGE        loop3
+	JGE        loop4
 
-done2:
+done3:
 	CMPQ R8, $+3
-	JL   done7
+	JL   done9
 
-loop8:
+loop10:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -10715,9 +10715,9 @@ loop8:
 	MOVQ         $+0, R11
 	MOVQ         DI, R12
 	CMPQ         R12, $+8
-	JL           done9
+	JL           done12
 
-loop10:
+loop13:
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -10736,11 +10736,11 @@ loop10:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop10
+	JGE         loop13
 
-done9:
+done12:
 	CMPQ        R12, $+0
-	JE          whole11
+	JE          whole14
 	MOVL        $-1, R13
 	BZHIL       R12, R13, R13
 	KMOVW       R13, K1
@@ -10760,7 +10760,7 @@ done9:
 	VFMADD231PD Z8, Z5, Z7
 	VMOVUPD     Z7, K1, (DX)(R11*8)
 
-whole11:
+whole14:
 	MOVQ       dots_base+48(FP), R11
 	VSHUFF64X2 $0x4e, Z0, Z0, Z6
 	VADDPD     Z6, Z0, Z0
@@ -10790,13 +10790,13 @@ whole11:
 	ADDQ       $+3, SI
 	SUBQ       $+3, R8
 	CMPQ       R8, $+3
-	JGE        loop8
+	JGE        loop10
 
-done7:
+done9:
 	CMPQ R8, $+2
-	JL   done12
+	JL   done15
 
-loop13:
+loop16:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	MOVQ         DI, R10
@@ -10809,9 +10809,9 @@ loop13:
 	MOVQ         $+0, R10
 	MOVQ         DI, R11
 	CMPQ         R11, $+8
-	JL           done14
+	JL           done18
 
-loop15:
+loop19:
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVUPD     (CX)(R10*8), Z4
@@ -10826,11 +10826,11 @@ loop15:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop15
+	JGE         loop19
 
-done14:
+done18:
 	CMPQ        R11, $+0
-	JE          whole16
+	JE          whole20
 	MOVL        $-1, R12
 	BZHIL       R11, R12, R12
 	KMOVW       R12, K1
@@ -10846,7 +10846,7 @@ done14:
 	VFMADD231PD Z6, Z3, Z5
 	VMOVUPD     Z5, K1, (DX)(R10*8)
 
-whole16:
+whole20:
 	MOVQ       dots_base+48(FP), R10
 	VSHUFF64X2 $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
@@ -10869,22 +10869,22 @@ whole16:
 	ADDQ       $+2, SI
 	SUBQ       $+2, R8
 	CMPQ       R8, $+2
-	JGE        loop13
+	JGE        loop16
 
-done12:
+done15:
 	CMPQ R8, $+1
-	JL   done17
+	JL   done21
 
-loop18:
+loop22:
 	VXORPS       X0, X0, X0
 	MOVQ         rowWeights_base+24(FP), R9
 	VBROADCASTSD (R9)(SI*8), Z1
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+8
-	JL           done19
+	JL           done24
 
-loop20:
+loop25:
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVUPD     (CX)(R9*8), Z2
 	VMOVUPD     (DX)(R9*8), Z3
@@ -10895,11 +10895,11 @@ loop20:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop20
+	JGE         loop25
 
-done19:
+done24:
 	CMPQ        R10, $+0
-	JE          whole21
+	JE          whole26
 	MOVL        $-1, R11
 	BZHIL       R10, R11, R11
 	KMOVW       R11, K1
@@ -10911,7 +10911,7 @@ done19:
 	VFMADD231PD Z4, Z1, Z3
 	VMOVUPD     Z3, K1, (DX)(R9*8)
 
-whole21:
+whole26:
 	MOVQ       dots_base+48(FP), R9
 	VSHUFF64X2 $0x4e, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
@@ -10927,9 +10927,9 @@ whole21:
 	ADDQ       $+1, SI
 	SUBQ       $+1, R8
 	CMPQ       R8, $+1
-	JGE        loop18
+	JGE        loop22
 
-done17:
+done21:
 	SHLQ $0x03, DI
 	ADDQ DI, CX
 	ADDQ DI, DX
@@ -10959,9 +10959,9 @@ TEXT ·powerSumsAVX512(SB), NOSPLIT, $0-64
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+16
-	JL     done4
+	JL     done5
 
-loop5:
+loop6:
 	VMOVUPD (BX)(SI*8), Z2
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD 64(BX)(SI*8), Z2
@@ -10969,30 +10969,30 @@ loop5:
 	ADDQ    $+16, SI
 	SUBQ    $+16, DI
 	CMPQ    DI, $+16
-	JGE     loop5
+	JGE     loop6
 
-done4:
+done5:
 	CMPQ DI, $+8
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VMOVUPD (BX)(SI*8), Z2
 	VADDPD  Z2, Z0, Z0
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop7
+	JGE     loop8
 
-done6:
+done7:
 	CMPQ      DI, $+0
-	JE        whole8
+	JE        whole9
 	MOVL      $-1, R8
 	BZHIL     DI, R8, R8
 	KMOVW     R8, K1
 	VMOVUPD.Z (BX)(SI*8), K1, Z2
 	VADDPD    Z2, Z0, Z0
 
-whole8:
+whole9:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -11010,17 +11010,17 @@ whole8:
 many3:
 	MOVQ $+0, SI
 
-loop9:
+loop10:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   SI, DI
 
-loop10:
+loop11:
 	VMOVUPD (BX)(DI*8), Z2
 	VADDPD  Z2, Z0, Z0
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop10
+	JL      loop11
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -11028,14 +11028,14 @@ loop10:
 	ADDQ    R8, DI
 	ADDQ    $+8, SI
 	CMPQ    SI, DX
-	JL      loop9
+	JL      loop10
 	JMP     done1
 
 higher2:
 	CMPQ   AX, $+2
-	JG     higher11
+	JG     higher12
 	CMPQ   DX, $+1
-	JG     many12
+	JG     many13
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -11043,9 +11043,9 @@ higher2:
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+16
-	JL     done13
+	JL     done15
 
-loop14:
+loop16:
 	VMOVUPD (BX)(SI*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMULPD  Z4, Z4, Z5
@@ -11057,13 +11057,13 @@ loop14:
 	ADDQ    $+16, SI
 	SUBQ    $+16, DI
 	CMPQ    DI, $+16
-	JGE     loop14
+	JGE     loop16
 
-done13:
+done15:
 	CMPQ DI, $+8
-	JL   done15
+	JL   done17
 
-loop16:
+loop18:
 	VMOVUPD (BX)(SI*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMULPD  Z4, Z4, Z5
@@ -11071,11 +11071,11 @@ loop16:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop16
+	JGE     loop18
 
-done15:
+done17:
 	CMPQ      DI, $+0
-	JE        whole17
+	JE        whole19
 	MOVL      $-1, R8
 	BZHIL     DI, R8, R8
 	KMOVW     R8, K1
@@ -11084,7 +11084,7 @@ done15:
 	VMULPD    Z4, Z4, Z5
 	VADDPD    Z5, Z2, Z2
 
-whole17:
+whole19:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -11108,24 +11108,24 @@ whole17:
 	ADDQ       DI, SI
 	JMP        done1
 
-many12:
+many13:
 	MOVQ $+0, SI
 
-loop18:
+loop20:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   SI, DI
 
-loop19:
+loop21:
 	VMOVUPD (BX)(DI*8), Z4
 	VADDPD  Z4, Z0, Z0
 	VMULPD  Z4, Z4, Z5
 	VADDPD  Z5, Z2, Z2
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop19
+	JL      loop21
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -11135,14 +11135,14 @@ loop19:
 	ADDQ    R8, DI
 	ADDQ    $+8, SI
 	CMPQ    SI, DX
-	JL      loop18
+	JL      loop20
 	JMP     done1
 
-higher11:
+higher12:
 	CMPQ   AX, $+3
-	JG     higher20
+	JG     higher22
 	CMPQ   DX, $+1
-	JG     many21
+	JG     many23
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -11152,9 +11152,9 @@ higher11:
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+16
-	JL     done22
+	JL     done25
 
-loop23:
+loop26:
 	VMOVUPD (BX)(SI*8), Z6
 	VADDPD  Z6, Z0, Z0
 	VMULPD  Z6, Z6, Z7
@@ -11170,13 +11170,13 @@ loop23:
 	ADDQ    $+16, SI
 	SUBQ    $+16, DI
 	CMPQ    DI, $+16
-	JGE     loop23
+	JGE     loop26
 
-done22:
+done25:
 	CMPQ DI, $+8
-	JL   done24
+	JL   done27
 
-loop25:
+loop28:
 	VMOVUPD (BX)(SI*8), Z6
 	VADDPD  Z6, Z0, Z0
 	VMULPD  Z6, Z6, Z7
@@ -11186,11 +11186,11 @@ loop25:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop25
+	JGE     loop28
 
-done24:
+done27:
 	CMPQ      DI, $+0
-	JE        whole26
+	JE        whole29
 	MOVL      $-1, R8
 	BZHIL     DI, R8, R8
 	KMOVW     R8, K1
@@ -11201,7 +11201,7 @@ done24:
 	VMULPD    Z6, Z7, Z7
 	VADDPD    Z7, Z4, Z4
 
-whole26:
+whole29:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -11234,10 +11234,10 @@ whole26:
 	ADDQ       DI, SI
 	JMP        done1
 
-many21:
+many23:
 	MOVQ $+0, SI
 
-loop27:
+loop30:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -11246,7 +11246,7 @@ loop27:
 	VXORPS X5, X5, X5
 	MOVQ   SI, DI
 
-loop28:
+loop31:
 	VMOVUPD (BX)(DI*8), Z6
 	VADDPD  Z6, Z0, Z0
 	VMULPD  Z6, Z6, Z7
@@ -11255,7 +11255,7 @@ loop28:
 	VADDPD  Z7, Z4, Z4
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop28
+	JL      loop31
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -11267,14 +11267,14 @@ loop28:
 	ADDQ    R8, DI
 	ADDQ    $+8, SI
 	CMPQ    SI, DX
-	JL      loop27
+	JL      loop30
 	JMP     done1
 
-higher20:
+higher22:
 	CMPQ   AX, $+4
-	JG     higher29
+	JG     higher32
 	CMPQ   DX, $+1
-	JG     many30
+	JG     many33
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -11286,9 +11286,9 @@ higher20:
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+16
-	JL     done31
+	JL     done35
 
-loop32:
+loop36:
 	VMOVUPD (BX)(SI*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMULPD  Z8, Z8, Z9
@@ -11308,13 +11308,13 @@ loop32:
 	ADDQ    $+16, SI
 	SUBQ    $+16, DI
 	CMPQ    DI, $+16
-	JGE     loop32
+	JGE     loop36
 
-done31:
+done35:
 	CMPQ DI, $+8
-	JL   done33
+	JL   done37
 
-loop34:
+loop38:
 	VMOVUPD (BX)(SI*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMULPD  Z8, Z8, Z9
@@ -11326,11 +11326,11 @@ loop34:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop34
+	JGE     loop38
 
-done33:
+done37:
 	CMPQ      DI, $+0
-	JE        whole35
+	JE        whole39
 	MOVL      $-1, R8
 	BZHIL     DI, R8, R8
 	KMOVW     R8, K1
@@ -11343,7 +11343,7 @@ done33:
 	VMULPD    Z8, Z9, Z9
 	VADDPD    Z9, Z6, Z6
 
-whole35:
+whole39:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -11385,10 +11385,10 @@ whole35:
 	ADDQ       DI, SI
 	JMP        done1
 
-many30:
+many33:
 	MOVQ $+0, SI
 
-loop36:
+loop40:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -11399,7 +11399,7 @@ loop36:
 	VXORPS X7, X7, X7
 	MOVQ   SI, DI
 
-loop37:
+loop41:
 	VMOVUPD (BX)(DI*8), Z8
 	VADDPD  Z8, Z0, Z0
 	VMULPD  Z8, Z8, Z9
@@ -11410,7 +11410,7 @@ loop37:
 	VADDPD  Z9, Z6, Z6
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop37
+	JL      loop41
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -11424,14 +11424,14 @@ loop37:
 	ADDQ    R8, DI
 	ADDQ    $+8, SI
 	CMPQ    SI, DX
-	JL      loop36
+	JL      loop40
 	JMP     done1
 
-higher29:
+higher32:
 	CMPQ   AX, $+5
-	JG     higher38
+	JG     higher42
 	CMPQ   DX, $+1
-	JG     many39
+	JG     many43
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -11445,9 +11445,9 @@ higher29:
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+16
-	JL     done40
+	JL     done45
 
-loop41:
+loop46:
 	VMOVUPD (BX)(SI*8), Z10
 	VADDPD  Z10, Z0, Z0
 	VMULPD  Z10, Z10, Z11
@@ -11471,13 +11471,13 @@ loop41:
 	ADDQ    $+16, SI
 	SUBQ    $+16, DI
 	CMPQ    DI, $+16
-	JGE     loop41
+	JGE     loop46
 
-done40:
+done45:
 	CMPQ DI, $+8
-	JL   done42
+	JL   done47
 
-loop43:
+loop48:
 	VMOVUPD (BX)(SI*8), Z10
 	VADDPD  Z10, Z0, Z0
 	VMULPD  Z10, Z10, Z11
@@ -11491,11 +11491,11 @@ loop43:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop43
+	JGE     loop48
 
-done42:
+done47:
 	CMPQ      DI, $+0
-	JE        whole44
+	JE        whole49
 	MOVL      $-1, R8
 	BZHIL     DI, R8, R8
 	KMOVW     R8, K1
@@ -11510,7 +11510,7 @@ done42:
 	VMULPD    Z10, Z11, Z11
 	VADDPD    Z11, Z8, Z8
 
-whole44:
+whole49:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -11561,10 +11561,10 @@ whole44:
 	ADDQ       DI, SI
 	JMP        done1
 
-many39:
+many43:
 	MOVQ $+0, SI
 
-loop45:
+loop50:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -11577,7 +11577,7 @@ loop45:
 	VXORPS X9, X9, X9
 	MOVQ   SI, DI
 
-loop46:
+loop51:
 	VMOVUPD (BX)(DI*8), Z10
 	VADDPD  Z10, Z0, Z0
 	VMULPD  Z10, Z10, Z11
@@ -11590,7 +11590,7 @@ loop46:
 	VADDPD  Z11, Z8, Z8
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop46
+	JL      loop51
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -11606,10 +11606,10 @@ loop46:
 	ADDQ    R8, DI
 	ADDQ    $+8, SI
 	CMPQ    SI, DX
-	JL      loop45
+	JL      loop50
 	JMP     done1
 
-higher38:
+higher42:
 done1:
 	VZEROUPPER
 	RET
@@ -11633,9 +11633,9 @@ TEXT ·polynomialAVX512(SB), NOSPLIT, $0-64
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+16
-	JL           done4
+	JL           done5
 
-loop5:
+loop6:
 	VMOVUPD (BX)(SI*8), Z1
 	VMOVAPS Z0, Z2
 	VMOVUPD Z2, (BX)(SI*8)
@@ -11645,24 +11645,24 @@ loop5:
 	ADDQ    $+16, SI
 	SUBQ    $+16, DI
 	CMPQ    DI, $+16
-	JGE     loop5
+	JGE     loop6
 
-done4:
+done5:
 	CMPQ DI, $+8
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VMOVUPD (BX)(SI*8), Z1
 	VMOVAPS Z0, Z2
 	VMOVUPD Z2, (BX)(SI*8)
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop7
+	JGE     loop8
 
-done6:
+done7:
 	CMPQ      DI, $+0
-	JE        whole8
+	JE        whole9
 	MOVL      $-1, R8
 	BZHIL     DI, R8, R8
 	KMOVW     R8, K1
@@ -11670,13 +11670,13 @@ done6:
 	VMOVAPS   Z0, Z2
 	VMOVUPD   Z2, K1, (BX)(SI*8)
 
-whole8:
+whole9:
 	JMP done1
 
 many3:
 	MOVQ $+0, SI
 
-loop9:
+loop10:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -11684,23 +11684,23 @@ loop9:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop10:
+loop11:
 	VMOVUPD (BX)(DI*8), Z1
 	VMOVAPS Z0, Z2
 	VMOVUPD Z2, (BX)(DI*8)
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop10
+	JL      loop11
 	ADDQ    $+8, SI
 	CMPQ    SI, DX
-	JL      loop9
+	JL      loop10
 	JMP     done1
 
 higher2:
 	CMPQ         AX, $+1
-	JG           higher11
+	JG           higher12
 	CMPQ         DX, $+1
-	JG           many12
+	JG           many13
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -11711,9 +11711,9 @@ higher2:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+16
-	JL           done13
+	JL           done15
 
-loop14:
+loop16:
 	VMOVUPD     (BX)(SI*8), Z2
 	VMOVAPS     Z1, Z3
 	VFMADD213PD Z0, Z2, Z3
@@ -11725,13 +11725,13 @@ loop14:
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
 	CMPQ        DI, $+16
-	JGE         loop14
+	JGE         loop16
 
-done13:
+done15:
 	CMPQ DI, $+8
-	JL   done15
+	JL   done17
 
-loop16:
+loop18:
 	VMOVUPD     (BX)(SI*8), Z2
 	VMOVAPS     Z1, Z3
 	VFMADD213PD Z0, Z2, Z3
@@ -11739,11 +11739,11 @@ loop16:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop16
+	JGE         loop18
 
-done15:
+done17:
 	CMPQ        DI, $+0
-	JE          whole17
+	JE          whole19
 	MOVL        $-1, R8
 	BZHIL       DI, R8, R8
 	KMOVW       R8, K1
@@ -11752,13 +11752,13 @@ done15:
 	VFMADD213PD Z0, Z2, Z3
 	VMOVUPD     Z3, K1, (BX)(SI*8)
 
-whole17:
+whole19:
 	JMP done1
 
-many12:
+many13:
 	MOVQ $+0, SI
 
-loop18:
+loop20:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -11768,24 +11768,24 @@ loop18:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop19:
+loop21:
 	VMOVUPD     (BX)(DI*8), Z2
 	VMOVAPS     Z1, Z3
 	VFMADD213PD Z0, Z2, Z3
 	VMOVUPD     Z3, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop19
+	JL          loop21
 	ADDQ        $+8, SI
 	CMPQ        SI, DX
-	JL          loop18
+	JL          loop20
 	JMP         done1
 
-higher11:
+higher12:
 	CMPQ         AX, $+2
-	JG           higher20
+	JG           higher22
 	CMPQ         DX, $+1
-	JG           many21
+	JG           many23
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -11798,9 +11798,9 @@ higher11:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+16
-	JL           done22
+	JL           done25
 
-loop23:
+loop26:
 	VMOVUPD     (BX)(SI*8), Z3
 	VMOVAPS     Z2, Z4
 	VFMADD213PD Z1, Z3, Z4
@@ -11814,13 +11814,13 @@ loop23:
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
 	CMPQ        DI, $+16
-	JGE         loop23
+	JGE         loop26
 
-done22:
+done25:
 	CMPQ DI, $+8
-	JL   done24
+	JL   done27
 
-loop25:
+loop28:
 	VMOVUPD     (BX)(SI*8), Z3
 	VMOVAPS     Z2, Z4
 	VFMADD213PD Z1, Z3, Z4
@@ -11829,11 +11829,11 @@ loop25:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop25
+	JGE         loop28
 
-done24:
+done27:
 	CMPQ        DI, $+0
-	JE          whole26
+	JE          whole29
 	MOVL        $-1, R8
 	BZHIL       DI, R8, R8
 	KMOVW       R8, K1
@@ -11843,13 +11843,13 @@ done24:
 	VFMADD213PD Z0, Z3, Z4
 	VMOVUPD     Z4, K1, (BX)(SI*8)
 
-whole26:
+whole29:
 	JMP done1
 
-many21:
+many23:
 	MOVQ $+0, SI
 
-loop27:
+loop30:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -11861,7 +11861,7 @@ loop27:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop28:
+loop31:
 	VMOVUPD     (BX)(DI*8), Z3
 	VMOVAPS     Z2, Z4
 	VFMADD213PD Z1, Z3, Z4
@@ -11869,17 +11869,17 @@ loop28:
 	VMOVUPD     Z4, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop28
+	JL          loop31
 	ADDQ        $+8, SI
 	CMPQ        SI, DX
-	JL          loop27
+	JL          loop30
 	JMP         done1
 
-higher20:
+higher22:
 	CMPQ         AX, $+3
-	JG           higher29
+	JG           higher32
 	CMPQ         DX, $+1
-	JG           many30
+	JG           many33
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -11894,9 +11894,9 @@ higher20:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+16
-	JL           done31
+	JL           done35
 
-loop32:
+loop36:
 	VMOVUPD     (BX)(SI*8), Z4
 	VMOVAPS     Z3, Z5
 	VFMADD213PD Z2, Z4, Z5
@@ -11912,13 +11912,13 @@ loop32:
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
 	CMPQ        DI, $+16
-	JGE         loop32
+	JGE         loop36
 
-done31:
+done35:
 	CMPQ DI, $+8
-	JL   done33
+	JL   done37
 
-loop34:
+loop38:
 	VMOVUPD     (BX)(SI*8), Z4
 	VMOVAPS     Z3, Z5
 	VFMADD213PD Z2, Z4, Z5
@@ -11928,11 +11928,11 @@ loop34:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop34
+	JGE         loop38
 
-done33:
+done37:
 	CMPQ        DI, $+0
-	JE          whole35
+	JE          whole39
 	MOVL        $-1, R8
 	BZHIL       DI, R8, R8
 	KMOVW       R8, K1
@@ -11943,13 +11943,13 @@ done33:
 	VFMADD213PD Z0, Z4, Z5
 	VMOVUPD     Z5, K1, (BX)(SI*8)
 
-whole35:
+whole39:
 	JMP done1
 
-many30:
+many33:
 	MOVQ $+0, SI
 
-loop36:
+loop40:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -11963,7 +11963,7 @@ loop36:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop37:
+loop41:
 	VMOVUPD     (BX)(DI*8), Z4
 	VMOVAPS     Z3, Z5
 	VFMADD213PD Z2, Z4, Z5
@@ -11972,17 +11972,17 @@ loop37:
 	VMOVUPD     Z5, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop37
+	JL          loop41
 	ADDQ        $+8, SI
 	CMPQ        SI, DX
-	JL          loop36
+	JL          loop40
 	JMP         done1
 
-higher29:
+higher32:
 	CMPQ         AX, $+4
-	JG           higher38
+	JG           higher42
 	CMPQ         DX, $+1
-	JG           many39
+	JG           many43
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -11999,9 +11999,9 @@ higher29:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+16
-	JL           done40
+	JL           done45
 
-loop41:
+loop46:
 	VMOVUPD     (BX)(SI*8), Z5
 	VMOVAPS     Z4, Z6
 	VFMADD213PD Z3, Z5, Z6
@@ -12019,13 +12019,13 @@ loop41:
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
 	CMPQ        DI, $+16
-	JGE         loop41
+	JGE         loop46
 
-done40:
+done45:
 	CMPQ DI, $+8
-	JL   done42
+	JL   done47
 
-loop43:
+loop48:
 	VMOVUPD     (BX)(SI*8), Z5
 	VMOVAPS     Z4, Z6
 	VFMADD213PD Z3, Z5, Z6
@@ -12036,11 +12036,11 @@ loop43:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop43
+	JGE         loop48
 
-done42:
+done47:
 	CMPQ        DI, $+0
-	JE          whole44
+	JE          whole49
 	MOVL        $-1, R8
 	BZHIL       DI, R8, R8
 	KMOVW       R8, K1
@@ -12052,13 +12052,13 @@ done42:
 	VFMADD213PD Z0, Z5, Z6
 	VMOVUPD     Z6, K1, (BX)(SI*8)
 
-whole44:
+whole49:
 	JMP done1
 
-many39:
+many43:
 	MOVQ $+0, SI
 
-loop45:
+loop50:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -12074,7 +12074,7 @@ loop45:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop46:
+loop51:
 	VMOVUPD     (BX)(DI*8), Z5
 	VMOVAPS     Z4, Z6
 	VFMADD213PD Z3, Z5, Z6
@@ -12084,17 +12084,17 @@ loop46:
 	VMOVUPD     Z6, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop46
+	JL          loop51
 	ADDQ        $+8, SI
 	CMPQ        SI, DX
-	JL          loop45
+	JL          loop50
 	JMP         done1
 
-higher38:
+higher42:
 	CMPQ         AX, $+5
-	JG           higher47
+	JG           higher52
 	CMPQ         DX, $+1
-	JG           many48
+	JG           many53
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -12113,9 +12113,9 @@ higher38:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+16
-	JL           done49
+	JL           done55
 
-loop50:
+loop56:
 	VMOVUPD     (BX)(SI*8), Z6
 	VMOVAPS     Z5, Z7
 	VFMADD213PD Z4, Z6, Z7
@@ -12135,13 +12135,13 @@ loop50:
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
 	CMPQ        DI, $+16
-	JGE         loop50
+	JGE         loop56
 
-done49:
+done55:
 	CMPQ DI, $+8
-	JL   done51
+	JL   done57
 
-loop52:
+loop58:
 	VMOVUPD     (BX)(SI*8), Z6
 	VMOVAPS     Z5, Z7
 	VFMADD213PD Z4, Z6, Z7
@@ -12153,11 +12153,11 @@ loop52:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop52
+	JGE         loop58
 
-done51:
+done57:
 	CMPQ        DI, $+0
-	JE          whole53
+	JE          whole59
 	MOVL        $-1, R8
 	BZHIL       DI, R8, R8
 	KMOVW       R8, K1
@@ -12170,13 +12170,13 @@ done51:
 	VFMADD213PD Z0, Z6, Z7
 	VMOVUPD     Z7, K1, (BX)(SI*8)
 
-whole53:
+whole59:
 	JMP done1
 
-many48:
+many53:
 	MOVQ $+0, SI
 
-loop54:
+loop60:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -12194,7 +12194,7 @@ loop54:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop55:
+loop61:
 	VMOVUPD     (BX)(DI*8), Z6
 	VMOVAPS     Z5, Z7
 	VFMADD213PD Z4, Z6, Z7
@@ -12205,13 +12205,13 @@ loop55:
 	VMOVUPD     Z7, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop55
+	JL          loop61
 	ADDQ        $+8, SI
 	CMPQ        SI, DX
-	JL          loop54
+	JL          loop60
 	JMP         done1
 
-higher47:
+higher52:
 done1:
 	VZEROUPPER
 	RET
@@ -24035,30 +24035,11 @@ done3:
 
 wide1:
 	CMPQ SI, $+16
-	JL   done14
+	JL   done15
 
-loop15:
+loop16:
 	CMPQ DX, $+1
-	JG   more17
-	MOVQ places_base+48(FP), DI
-
-loop18:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVUPD (BX)(R9*8), Y0
-	VMOVUPD 32(BX)(R9*8), Y1
-	VMOVUPD 64(BX)(R9*8), Y2
-	VMOVUPD 96(BX)(R9*8), Y3
-	ADDQ    $+8, DI
-	VMOVUPD Y0, (AX)(R8*8)
-	VMOVUPD Y1, 32(AX)(R8*8)
-	VMOVUPD Y2, 64(AX)(R8*8)
-	VMOVUPD Y3, 96(AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop18
-	JMP     done16
-
-more17:
+	JG   more18
 	MOVQ places_base+48(FP), DI
 
 loop19:
@@ -24069,9 +24050,28 @@ loop19:
 	VMOVUPD 64(BX)(R9*8), Y2
 	VMOVUPD 96(BX)(R9*8), Y3
 	ADDQ    $+8, DI
-	MOVQ    DX, R10
+	VMOVUPD Y0, (AX)(R8*8)
+	VMOVUPD Y1, 32(AX)(R8*8)
+	VMOVUPD Y2, 64(AX)(R8*8)
+	VMOVUPD Y3, 96(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop19
+	JMP     done17
+
+more18:
+	MOVQ places_base+48(FP), DI
 
 loop20:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
+	VMOVUPD 32(BX)(R9*8), Y1
+	VMOVUPD 64(BX)(R9*8), Y2
+	VMOVUPD 96(BX)(R9*8), Y3
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop21:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Y0, Y0
 	VADDPD  32(BX)(R9*8), Y1, Y1
@@ -24080,43 +24080,28 @@ loop20:
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop20
+	JG      loop21
 	VMOVUPD Y0, (AX)(R8*8)
 	VMOVUPD Y1, 32(AX)(R8*8)
 	VMOVUPD Y2, 64(AX)(R8*8)
 	VMOVUPD Y3, 96(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop19
+	JL      loop20
 
-done16:
+done17:
 	ADDQ $+128, AX
 	ADDQ $+128, BX
 	SUBQ $+16, SI
 	CMPQ SI, $+16
-	JGE  loop15
+	JGE  loop16
 
-done14:
+done15:
 	CMPQ SI, $+8
-	JL   done21
+	JL   done22
 
-loop22:
+loop23:
 	CMPQ DX, $+1
-	JG   more24
-	MOVQ places_base+48(FP), DI
-
-loop25:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVUPD (BX)(R9*8), Y0
-	VMOVUPD 32(BX)(R9*8), Y1
-	ADDQ    $+8, DI
-	VMOVUPD Y0, (AX)(R8*8)
-	VMOVUPD Y1, 32(AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop25
-	JMP     done23
-
-more24:
+	JG   more25
 	MOVQ places_base+48(FP), DI
 
 loop26:
@@ -24125,48 +24110,50 @@ loop26:
 	VMOVUPD (BX)(R9*8), Y0
 	VMOVUPD 32(BX)(R9*8), Y1
 	ADDQ    $+8, DI
-	MOVQ    DX, R10
+	VMOVUPD Y0, (AX)(R8*8)
+	VMOVUPD Y1, 32(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop26
+	JMP     done24
+
+more25:
+	MOVQ places_base+48(FP), DI
 
 loop27:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
+	VMOVUPD 32(BX)(R9*8), Y1
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop28:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Y0, Y0
 	VADDPD  32(BX)(R9*8), Y1, Y1
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop27
+	JG      loop28
 	VMOVUPD Y0, (AX)(R8*8)
 	VMOVUPD Y1, 32(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop26
+	JL      loop27
 
-done23:
+done24:
 	ADDQ $+64, AX
 	ADDQ $+64, BX
 	SUBQ $+8, SI
 	CMPQ SI, $+8
-	JGE  loop22
+	JGE  loop23
 
-done21:
+done22:
 	CMPQ SI, $+4
-	JL   done28
+	JL   done29
 
-loop29:
+loop30:
 	CMPQ DX, $+1
-	JG   more31
-	MOVQ places_base+48(FP), DI
-
-loop32:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVUPD (BX)(R9*8), Y0
-	ADDQ    $+8, DI
-	VMOVUPD Y0, (AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop32
-	JMP     done30
-
-more31:
+	JG   more32
 	MOVQ places_base+48(FP), DI
 
 loop33:
@@ -24174,46 +24161,46 @@ loop33:
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Y0
 	ADDQ    $+8, DI
-	MOVQ    DX, R10
+	VMOVUPD Y0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop33
+	JMP     done31
+
+more32:
+	MOVQ places_base+48(FP), DI
 
 loop34:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop35:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Y0, Y0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop34
+	JG      loop35
 	VMOVUPD Y0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop33
+	JL      loop34
 
-done30:
+done31:
 	ADDQ $+32, AX
 	ADDQ $+32, BX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop29
+	JGE  loop30
 
-done28:
+done29:
 	CMPQ SI, $+0
-	JE   whole35
+	JE   whole36
 	CMPQ SI, $+1
-	JG   longer36
+	JG   longer37
 	CMPQ DX, $+1
-	JG   more38
-	MOVQ places_base+48(FP), DI
-
-loop39:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVSD  (BX)(R9*8), X0
-	ADDQ    $+8, DI
-	VMOVSD  X0, (AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop39
-	JMP     done37
-
-more38:
+	JG   more39
 	MOVQ places_base+48(FP), DI
 
 loop40:
@@ -24221,41 +24208,41 @@ loop40:
 	MOVLQSX 4(DI), R9
 	VMOVSD  (BX)(R9*8), X0
 	ADDQ    $+8, DI
-	MOVQ    DX, R10
+	VMOVSD  X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop40
+	JMP     done38
+
+more39:
+	MOVQ places_base+48(FP), DI
 
 loop41:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X0
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop42:
 	MOVLQSX (DI), R9
 	VMOVSD  (BX)(R9*8), X1
 	VADDPD  Y1, Y0, Y0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop41
+	JG      loop42
 	VMOVSD  X0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop40
+	JL      loop41
 
-done37:
-	JMP whole35
+done38:
+	JMP whole36
 
-longer36:
+longer37:
 	CMPQ SI, $+2
-	JG   longer42
+	JG   longer43
 	CMPQ DX, $+1
-	JG   more44
-	MOVQ places_base+48(FP), DI
-
-loop45:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVUPS (BX)(R9*8), X0
-	ADDQ    $+8, DI
-	VMOVUPS X0, (AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop45
-	JMP     done43
-
-more44:
+	JG   more45
 	MOVQ places_base+48(FP), DI
 
 loop46:
@@ -24263,29 +24250,42 @@ loop46:
 	MOVLQSX 4(DI), R9
 	VMOVUPS (BX)(R9*8), X0
 	ADDQ    $+8, DI
-	MOVQ    DX, R10
+	VMOVUPS X0, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop46
+	JMP     done44
+
+more45:
+	MOVQ places_base+48(FP), DI
 
 loop47:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPS (BX)(R9*8), X0
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+
+loop48:
 	MOVLQSX (DI), R9
 	VMOVUPS (BX)(R9*8), X1
 	VADDPD  Y1, Y0, Y0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop47
+	JG      loop48
 	VMOVUPS X0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop46
+	JL      loop47
 
-done43:
-	JMP whole35
+done44:
+	JMP whole36
 
-longer42:
+longer43:
 	CMPQ DX, $+1
-	JG   more49
+	JG   more50
 	MOVQ places_base+48(FP), DI
 
-loop50:
+loop51:
 	MOVLQSX      (DI), R8
 	MOVLQSX      4(DI), R9
 	VMOVUPS      (BX)(R9*8), X0
@@ -24296,13 +24296,13 @@ loop50:
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X1, 16(AX)(R8*8)
 	CMPQ         DI, CX
-	JL           loop50
-	JMP          done48
+	JL           loop51
+	JMP          done49
 
-more49:
+more50:
 	MOVQ places_base+48(FP), DI
 
-loop51:
+loop52:
 	MOVLQSX     (DI), R8
 	MOVLQSX     4(DI), R9
 	VMOVUPS     (BX)(R9*8), X0
@@ -24311,7 +24311,7 @@ loop51:
 	ADDQ        $+8, DI
 	MOVQ        DX, R10
 
-loop52:
+loop53:
 	MOVLQSX      (DI), R9
 	VMOVUPS      (BX)(R9*8), X1
 	VMOVSD       16(BX)(R9*8), X2
@@ -24320,15 +24320,15 @@ loop52:
 	ADDQ         $+4, DI
 	SUBQ         $+1, R10
 	CMPQ         R10, $+1
-	JG           loop52
+	JG           loop53
 	VMOVUPS      X0, (AX)(R8*8)
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X1, 16(AX)(R8*8)
 	CMPQ         DI, CX
-	JL           loop51
+	JL           loop52
 
-done48:
-whole35:
+done49:
+whole36:
 done2:
 	VZEROUPPER
 	RET
@@ -24346,9 +24346,9 @@ matrix1:
 	MOVLQSX 4(AX), R8
 	MOVLQSX 8(AX), DI
 	CMPQ    R8, $+4
-	JL      done2
+	JL      done3
 
-loop3:
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -24368,9 +24368,9 @@ loop3:
 	MOVQ   $+0, R12
 	MOVQ   DI, R13
 	CMPQ   R13, $+8
-	JL     done4
+	JL     done6
 
-loop5:
+loop7:
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -24388,13 +24388,13 @@ loop5:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done4:
+done6:
 	CMPQ R13, $+4
-	JL   done6
+	JL   done8
 
-loop7:
+loop9:
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -24407,13 +24407,13 @@ loop7:
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
 	CMPQ        R13, $+4
-	JGE         loop7
+	JGE         loop9
 
-done6:
+done8:
 	CMPQ        R13, $+0
-	JE          whole8
+	JE          whole10
 	CMPQ        R13, $+1
-	JG          longer9
+	JG          longer11
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -24427,11 +24427,11 @@ done6:
 	VFMADD231PD Y5, Y4, Y2
 	VMOVSD      (R11)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y3
-	JMP         whole8
+	JMP         whole10
 
-longer9:
+longer11:
 	CMPQ        R13, $+2
-	JG          longer10
+	JG          longer12
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -24445,9 +24445,9 @@ longer9:
 	VFMADD231PD Y5, Y4, Y2
 	VMOVUPS     (R11)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y3
-	JMP         whole8
+	JMP         whole10
 
-longer10:
+longer12:
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -24472,7 +24472,7 @@ longer10:
 	VINSERTF128 $0x01, X6, Y5, Y5
 	VFMADD231PD Y5, Y4, Y3
 
-whole8:
+whole10:
 	MOVQ       dots_base+48(FP), R12
 	VPERM2F128 $0x01, Y0, Y0, Y4
 	VADDPD     Y4, Y0, Y0
@@ -24501,13 +24501,13 @@ whole8:
 	ADDQ       $+4, SI
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JGE        loop3
+	JGE        loop4
 
-done2:
+done3:
 	CMPQ R8, $+3
-	JL   done11
+	JL   done13
 
-loop12:
+loop14:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -24522,9 +24522,9 @@ loop12:
 	MOVQ   $+0, R11
 	MOVQ   DI, R12
 	CMPQ   R12, $+8
-	JL     done13
+	JL     done16
 
-loop14:
+loop17:
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -24539,13 +24539,13 @@ loop14:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop14
+	JGE         loop17
 
-done13:
+done16:
 	CMPQ R12, $+4
-	JL   done15
+	JL   done18
 
-loop16:
+loop19:
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -24556,13 +24556,13 @@ loop16:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop16
+	JGE         loop19
 
-done15:
+done18:
 	CMPQ        R12, $+0
-	JE          whole17
+	JE          whole20
 	CMPQ        R12, $+1
-	JG          longer18
+	JG          longer21
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -24573,11 +24573,11 @@ done15:
 	VFMADD231PD Y4, Y3, Y1
 	VMOVSD      (R10)(R11*8), X4
 	VFMADD231PD Y4, Y3, Y2
-	JMP         whole17
+	JMP         whole20
 
-longer18:
+longer21:
 	CMPQ        R12, $+2
-	JG          longer19
+	JG          longer22
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -24588,9 +24588,9 @@ longer18:
 	VFMADD231PD Y4, Y3, Y1
 	VMOVUPS     (R10)(R11*8), X4
 	VFMADD231PD Y4, Y3, Y2
-	JMP         whole17
+	JMP         whole20
 
-longer19:
+longer22:
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -24610,7 +24610,7 @@ longer19:
 	VINSERTF128 $0x01, X5, Y4, Y4
 	VFMADD231PD Y4, Y3, Y2
 
-whole17:
+whole20:
 	MOVQ       dots_base+48(FP), R11
 	VPERM2F128 $0x01, Y0, Y0, Y3
 	VADDPD     Y3, Y0, Y0
@@ -24634,13 +24634,13 @@ whole17:
 	ADDQ       $+3, SI
 	SUBQ       $+3, R8
 	CMPQ       R8, $+3
-	JGE        loop12
+	JGE        loop14
 
-done11:
+done13:
 	CMPQ R8, $+2
-	JL   done20
+	JL   done23
 
-loop21:
+loop24:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   DI, R10
@@ -24650,9 +24650,9 @@ loop21:
 	MOVQ   $+0, R10
 	MOVQ   DI, R11
 	CMPQ   R11, $+8
-	JL     done22
+	JL     done26
 
-loop23:
+loop27:
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVUPD     (CX)(R10*8), Y2
@@ -24664,13 +24664,13 @@ loop23:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop23
+	JGE         loop27
 
-done22:
+done26:
 	CMPQ R11, $+4
-	JL   done24
+	JL   done28
 
-loop25:
+loop29:
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVUPD     (CX)(R10*8), Y2
@@ -24679,13 +24679,13 @@ loop25:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop25
+	JGE         loop29
 
-done24:
+done28:
 	CMPQ        R11, $+0
-	JE          whole26
+	JE          whole30
 	CMPQ        R11, $+1
-	JG          longer27
+	JG          longer31
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVSD      (CX)(R10*8), X2
@@ -24693,11 +24693,11 @@ done24:
 	VFMADD231PD Y3, Y2, Y0
 	VMOVSD      (R9)(R10*8), X3
 	VFMADD231PD Y3, Y2, Y1
-	JMP         whole26
+	JMP         whole30
 
-longer27:
+longer31:
 	CMPQ        R11, $+2
-	JG          longer28
+	JG          longer32
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVUPS     (CX)(R10*8), X2
@@ -24705,9 +24705,9 @@ longer27:
 	VFMADD231PD Y3, Y2, Y0
 	VMOVUPS     (R9)(R10*8), X3
 	VFMADD231PD Y3, Y2, Y1
-	JMP         whole26
+	JMP         whole30
 
-longer28:
+longer32:
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVUPS     (CX)(R10*8), X2
@@ -24722,7 +24722,7 @@ longer28:
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PD Y3, Y2, Y1
 
-whole26:
+whole30:
 	MOVQ       dots_base+48(FP), R10
 	VPERM2F128 $0x01, Y0, Y0, Y2
 	VADDPD     Y2, Y0, Y0
@@ -24741,20 +24741,20 @@ whole26:
 	ADDQ       $+2, SI
 	SUBQ       $+2, R8
 	CMPQ       R8, $+2
-	JGE        loop21
+	JGE        loop24
 
-done20:
+done23:
 	CMPQ R8, $+1
-	JL   done29
+	JL   done33
 
-loop30:
+loop34:
 	VXORPS X0, X0, X0
 	MOVQ   $+0, R9
 	MOVQ   DI, R10
 	CMPQ   R10, $+8
-	JL     done31
+	JL     done36
 
-loop32:
+loop37:
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVUPD     (CX)(R9*8), Y1
 	VFMADD231PD (BX)(R9*8), Y1, Y0
@@ -24763,42 +24763,42 @@ loop32:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop32
+	JGE         loop37
 
-done31:
+done36:
 	CMPQ R10, $+4
-	JL   done33
+	JL   done38
 
-loop34:
+loop39:
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVUPD     (CX)(R9*8), Y1
 	VFMADD231PD (BX)(R9*8), Y1, Y0
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop34
+	JGE         loop39
 
-done33:
+done38:
 	CMPQ        R10, $+0
-	JE          whole35
+	JE          whole40
 	CMPQ        R10, $+1
-	JG          longer36
+	JG          longer41
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVSD      (CX)(R9*8), X1
 	VMOVSD      (BX)(R9*8), X2
 	VFMADD231PD Y2, Y1, Y0
-	JMP         whole35
+	JMP         whole40
 
-longer36:
+longer41:
 	CMPQ        R10, $+2
-	JG          longer37
+	JG          longer42
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVUPS     (CX)(R9*8), X1
 	VMOVUPS     (BX)(R9*8), X2
 	VFMADD231PD Y2, Y1, Y0
-	JMP         whole35
+	JMP         whole40
 
-longer37:
+longer42:
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVUPS     (CX)(R9*8), X1
 	VMOVSD      16(CX)(R9*8), X2
@@ -24808,7 +24808,7 @@ longer37:
 	VINSERTF128 $0x01, X3, Y2, Y2
 	VFMADD231PD Y2, Y1, Y0
 
-whole35:
+whole40:
 	MOVQ       dots_base+48(FP), R9
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPD     Y1, Y0, Y0
@@ -24822,9 +24822,9 @@ whole35:
 	ADDQ       $+1, SI
 	SUBQ       $+1, R8
 	CMPQ       R8, $+1
-	JGE        loop30
+	JGE        loop34
 
-done29:
+done33:
 	SHLQ $0x03, DI
 	ADDQ DI, CX
 	ADDQ DI, DX
@@ -24851,9 +24851,9 @@ matrix1:
 	MOVLQSX 4(AX), R8
 	MOVLQSX 8(AX), DI
 	CMPQ    R8, $+4
-	JL      done2
+	JL      done3
 
-loop3:
+loop4:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -24878,9 +24878,9 @@ loop3:
 	MOVQ         $+0, R12
 	MOVQ         DI, R13
 	CMPQ         R13, $+8
-	JL           done4
+	JL           done6
 
-loop5:
+loop7:
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -24918,13 +24918,13 @@ loop5:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done4:
+done6:
 	CMPQ R13, $+4
-	JL   done6
+	JL   done8
 
-loop7:
+loop9:
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -24947,13 +24947,13 @@ loop7:
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
 	CMPQ        R13, $+4
-	JGE         loop7
+	JGE         loop9
 
-done6:
+done8:
 	CMPQ        R13, $+0
-	JE          whole8
+	JE          whole10
 	CMPQ        R13, $+1
-	JG          longer9
+	JG          longer11
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -24973,11 +24973,11 @@ done6:
 	VFMADD231PD Y10, Y8, Y3
 	VFMADD231PD Y10, Y7, Y9
 	VMOVSD      X9, (DX)(R12*8)
-	JMP         whole8
+	JMP         whole10
 
-longer9:
+longer11:
 	CMPQ        R13, $+2
-	JG          longer10
+	JG          longer12
 	PREFETCHT0  4096(BX)(R12*8)
 	PREFETCHT0  4096(R9)(R12*8)
 	PREFETCHT0  4096(R10)(R12*8)
@@ -24997,9 +24997,9 @@ longer9:
 	VFMADD231PD Y10, Y8, Y3
 	VFMADD231PD Y10, Y7, Y9
 	VMOVUPS     X9, (DX)(R12*8)
-	JMP         whole8
+	JMP         whole10
 
-longer10:
+longer12:
 	PREFETCHT0   4096(BX)(R12*8)
 	PREFETCHT0   4096(R9)(R12*8)
 	PREFETCHT0   4096(R10)(R12*8)
@@ -25034,7 +25034,7 @@ longer10:
 	VEXTRACTF128 $0x01, Y9, X11
 	VMOVSD       X11, 16(DX)(R12*8)
 
-whole8:
+whole10:
 	MOVQ       dots_base+48(FP), R12
 	VPERM2F128 $0x01, Y0, Y0, Y8
 	VADDPD     Y8, Y0, Y0
@@ -25063,13 +25063,13 @@ whole8:
 	ADDQ       $+4, SI
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JGE        loop3
+	JGE        loop4
 
-done2:
+done3:
 	CMPQ R8, $+3
-	JL   done11
+	JL   done13
 
-loop12:
+loop14:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -25088,9 +25088,9 @@ loop12:
 	MOVQ         $+0, R11
 	MOVQ         DI, R12
 	CMPQ         R12, $+8
-	JL           done13
+	JL           done16
 
-loop14:
+loop17:
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -25121,13 +25121,13 @@ loop14:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop14
+	JGE         loop17
 
-done13:
+done16:
 	CMPQ R12, $+4
-	JL   done15
+	JL   done18
 
-loop16:
+loop19:
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -25146,13 +25146,13 @@ loop16:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop16
+	JGE         loop19
 
-done15:
+done18:
 	CMPQ        R12, $+0
-	JE          whole17
+	JE          whole20
 	CMPQ        R12, $+1
-	JG          longer18
+	JG          longer21
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -25168,11 +25168,11 @@ done15:
 	VFMADD231PD Y8, Y6, Y2
 	VFMADD231PD Y8, Y5, Y7
 	VMOVSD      X7, (DX)(R11*8)
-	JMP         whole17
+	JMP         whole20
 
-longer18:
+longer21:
 	CMPQ        R12, $+2
-	JG          longer19
+	JG          longer22
 	PREFETCHT0  4096(BX)(R11*8)
 	PREFETCHT0  4096(R9)(R11*8)
 	PREFETCHT0  4096(R10)(R11*8)
@@ -25188,9 +25188,9 @@ longer18:
 	VFMADD231PD Y8, Y6, Y2
 	VFMADD231PD Y8, Y5, Y7
 	VMOVUPS     X7, (DX)(R11*8)
-	JMP         whole17
+	JMP         whole20
 
-longer19:
+longer22:
 	PREFETCHT0   4096(BX)(R11*8)
 	PREFETCHT0   4096(R9)(R11*8)
 	PREFETCHT0   4096(R10)(R11*8)
@@ -25219,7 +25219,7 @@ longer19:
 	VEXTRACTF128 $0x01, Y7, X9
 	VMOVSD       X9, 16(DX)(R11*8)
 
-whole17:
+whole20:
 	MOVQ       dots_base+48(FP), R11
 	VPERM2F128 $0x01, Y0, Y0, Y6
 	VADDPD     Y6, Y0, Y0
@@ -25243,13 +25243,13 @@ whole17:
 	ADDQ       $+3, SI
 	SUBQ       $+3, R8
 	CMPQ       R8, $+3
-	JGE        loop12
+	JGE        loop14
 
-done11:
+done13:
 	CMPQ R8, $+2
-	JL   done20
+	JL   done23
 
-loop21:
+loop24:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	MOVQ         DI, R10
@@ -25262,9 +25262,9 @@ loop21:
 	MOVQ         $+0, R10
 	MOVQ         DI, R11
 	CMPQ         R11, $+8
-	JL           done22
+	JL           done26
 
-loop23:
+loop27:
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVUPD     (CX)(R10*8), Y4
@@ -25288,13 +25288,13 @@ loop23:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop23
+	JGE         loop27
 
-done22:
+done26:
 	CMPQ R11, $+4
-	JL   done24
+	JL   done28
 
-loop25:
+loop29:
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVUPD     (CX)(R10*8), Y4
@@ -25309,13 +25309,13 @@ loop25:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop25
+	JGE         loop29
 
-done24:
+done28:
 	CMPQ        R11, $+0
-	JE          whole26
+	JE          whole30
 	CMPQ        R11, $+1
-	JG          longer27
+	JG          longer31
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVSD      (CX)(R10*8), X4
@@ -25327,11 +25327,11 @@ done24:
 	VFMADD231PD Y6, Y4, Y1
 	VFMADD231PD Y6, Y3, Y5
 	VMOVSD      X5, (DX)(R10*8)
-	JMP         whole26
+	JMP         whole30
 
-longer27:
+longer31:
 	CMPQ        R11, $+2
-	JG          longer28
+	JG          longer32
 	PREFETCHT0  4096(BX)(R10*8)
 	PREFETCHT0  4096(R9)(R10*8)
 	VMOVUPS     (CX)(R10*8), X4
@@ -25343,9 +25343,9 @@ longer27:
 	VFMADD231PD Y6, Y4, Y1
 	VFMADD231PD Y6, Y3, Y5
 	VMOVUPS     X5, (DX)(R10*8)
-	JMP         whole26
+	JMP         whole30
 
-longer28:
+longer32:
 	PREFETCHT0   4096(BX)(R10*8)
 	PREFETCHT0   4096(R9)(R10*8)
 	VMOVUPS      (CX)(R10*8), X4
@@ -25368,7 +25368,7 @@ longer28:
 	VEXTRACTF128 $0x01, Y5, X7
 	VMOVSD       X7, 16(DX)(R10*8)
 
-whole26:
+whole30:
 	MOVQ       dots_base+48(FP), R10
 	VPERM2F128 $0x01, Y0, Y0, Y4
 	VADDPD     Y4, Y0, Y0
@@ -25387,22 +25387,22 @@ whole26:
 	ADDQ       $+2, SI
 	SUBQ       $+2, R8
 	CMPQ       R8, $+2
-	JGE        loop21
+	JGE        loop24
 
-done20:
+done23:
 	CMPQ R8, $+1
-	JL   done29
+	JL   done33
 
-loop30:
+loop34:
 	VXORPS       X0, X0, X0
 	MOVQ         rowWeights_base+24(FP), R9
 	VBROADCASTSD (R9)(SI*8), Y1
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+8
-	JL           done31
+	JL           done36
 
-loop32:
+loop37:
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVUPD     (CX)(R9*8), Y2
 	VMOVUPD     (DX)(R9*8), Y3
@@ -25419,13 +25419,13 @@ loop32:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop32
+	JGE         loop37
 
-done31:
+done36:
 	CMPQ R10, $+4
-	JL   done33
+	JL   done38
 
-loop34:
+loop39:
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVUPD     (CX)(R9*8), Y2
 	VMOVUPD     (DX)(R9*8), Y3
@@ -25436,13 +25436,13 @@ loop34:
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop34
+	JGE         loop39
 
-done33:
+done38:
 	CMPQ        R10, $+0
-	JE          whole35
+	JE          whole40
 	CMPQ        R10, $+1
-	JG          longer36
+	JG          longer41
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVSD      (CX)(R9*8), X2
 	VMOVSD      (DX)(R9*8), X3
@@ -25450,11 +25450,11 @@ done33:
 	VFMADD231PD Y4, Y2, Y0
 	VFMADD231PD Y4, Y1, Y3
 	VMOVSD      X3, (DX)(R9*8)
-	JMP         whole35
+	JMP         whole40
 
-longer36:
+longer41:
 	CMPQ        R10, $+2
-	JG          longer37
+	JG          longer42
 	PREFETCHT0  4096(BX)(R9*8)
 	VMOVUPS     (CX)(R9*8), X2
 	VMOVUPS     (DX)(R9*8), X3
@@ -25462,9 +25462,9 @@ longer36:
 	VFMADD231PD Y4, Y2, Y0
 	VFMADD231PD Y4, Y1, Y3
 	VMOVUPS     X3, (DX)(R9*8)
-	JMP         whole35
+	JMP         whole40
 
-longer37:
+longer42:
 	PREFETCHT0   4096(BX)(R9*8)
 	VMOVUPS      (CX)(R9*8), X2
 	VMOVSD       16(CX)(R9*8), X3
@@ -25481,7 +25481,7 @@ longer37:
 	VEXTRACTF128 $0x01, Y3, X5
 	VMOVSD       X5, 16(DX)(R9*8)
 
-whole35:
+whole40:
 	MOVQ       dots_base+48(FP), R9
 	VPERM2F128 $0x01, Y0, Y0, Y2
 	VADDPD     Y2, Y0, Y0
@@ -25495,9 +25495,9 @@ whole35:
 	ADDQ       $+1, SI
 	SUBQ       $+1, R8
 	CMPQ       R8, $+1
-	JGE        loop30
+	JGE        loop34
 
-done29:
+done33:
 	SHLQ $0x03, DI
 	ADDQ DI, CX
 	ADDQ DI, DX
@@ -25524,9 +25524,9 @@ matrix1:
 	MOVLQSX 4(AX), R8
 	MOVLQSX 8(AX), DI
 	CMPQ    R8, $+4
-	JL      done2
+	JL      done3
 
-loop3:
+loop4:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -25546,9 +25546,9 @@ loop3:
 	MOVQ   $+0, R12
 	MOVQ   DI, R13
 	CMPQ   R13, $+8
-	JL     done4
+	JL     done6
 
-loop5:
+loop7:
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -25574,13 +25574,13 @@ loop5:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done4:
+done6:
 	CMPQ R13, $+4
-	JL   done6
+	JL   done8
 
-loop7:
+loop9:
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -25597,13 +25597,13 @@ loop7:
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
 	CMPQ        R13, $+4
-	JGE         loop7
+	JGE         loop9
 
-done6:
+done8:
 	CMPQ        R13, $+0
-	JE          whole8
+	JE          whole10
 	CMPQ        R13, $+1
-	JG          longer9
+	JG          longer11
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -25621,11 +25621,11 @@ done6:
 	VMOVSS      (R11)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y3
-	JMP         whole8
+	JMP         whole10
 
-longer9:
+longer11:
 	CMPQ        R13, $+2
-	JG          longer10
+	JG          longer12
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -25643,9 +25643,9 @@ longer9:
 	VMOVSD      (R11)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y3
-	JMP         whole8
+	JMP         whole10
 
-longer10:
+longer12:
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -25670,7 +25670,7 @@ longer10:
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y3
 
-whole8:
+whole10:
 	MOVQ       dots_base+48(FP), R12
 	VPERM2F128 $0x01, Y0, Y0, Y4
 	VADDPD     Y4, Y0, Y0
@@ -25699,13 +25699,13 @@ whole8:
 	ADDQ       $+4, SI
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JGE        loop3
+	JGE        loop4
 
-done2:
+done3:
 	CMPQ R8, $+3
-	JL   done11
+	JL   done13
 
-loop12:
+loop14:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -25720,9 +25720,9 @@ loop12:
 	MOVQ   $+0, R11
 	MOVQ   DI, R12
 	CMPQ   R12, $+8
-	JL     done13
+	JL     done16
 
-loop14:
+loop17:
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -25743,13 +25743,13 @@ loop14:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop14
+	JGE         loop17
 
-done13:
+done16:
 	CMPQ R12, $+4
-	JL   done15
+	JL   done18
 
-loop16:
+loop19:
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -25763,13 +25763,13 @@ loop16:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop16
+	JGE         loop19
 
-done15:
+done18:
 	CMPQ        R12, $+0
-	JE          whole17
+	JE          whole20
 	CMPQ        R12, $+1
-	JG          longer18
+	JG          longer21
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -25783,11 +25783,11 @@ done15:
 	VMOVSS      (R10)(R11*4), X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y2
-	JMP         whole17
+	JMP         whole20
 
-longer18:
+longer21:
 	CMPQ        R12, $+2
-	JG          longer19
+	JG          longer22
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -25801,9 +25801,9 @@ longer18:
 	VMOVSD      (R10)(R11*4), X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y2
-	JMP         whole17
+	JMP         whole20
 
-longer19:
+longer22:
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -25823,7 +25823,7 @@ longer19:
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y2
 
-whole17:
+whole20:
 	MOVQ       dots_base+48(FP), R11
 	VPERM2F128 $0x01, Y0, Y0, Y3
 	VADDPD     Y3, Y0, Y0
@@ -25847,13 +25847,13 @@ whole17:
 	ADDQ       $+3, SI
 	SUBQ       $+3, R8
 	CMPQ       R8, $+3
-	JGE        loop12
+	JGE        loop14
 
-done11:
+done13:
 	CMPQ R8, $+2
-	JL   done20
+	JL   done23
 
-loop21:
+loop24:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   DI, R10
@@ -25863,9 +25863,9 @@ loop21:
 	MOVQ   $+0, R10
 	MOVQ   DI, R11
 	CMPQ   R11, $+8
-	JL     done22
+	JL     done26
 
-loop23:
+loop27:
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVUPD     (CX)(R10*8), Y2
@@ -25881,13 +25881,13 @@ loop23:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop23
+	JGE         loop27
 
-done22:
+done26:
 	CMPQ R11, $+4
-	JL   done24
+	JL   done28
 
-loop25:
+loop29:
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVUPD     (CX)(R10*8), Y2
@@ -25898,13 +25898,13 @@ loop25:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop25
+	JGE         loop29
 
-done24:
+done28:
 	CMPQ        R11, $+0
-	JE          whole26
+	JE          whole30
 	CMPQ        R11, $+1
-	JG          longer27
+	JG          longer31
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVSD      (CX)(R10*8), X2
@@ -25914,11 +25914,11 @@ done24:
 	VMOVSS      (R9)(R10*4), X3
 	VCVTPS2PD   X3, Y3
 	VFMADD231PD Y3, Y2, Y1
-	JMP         whole26
+	JMP         whole30
 
-longer27:
+longer31:
 	CMPQ        R11, $+2
-	JG          longer28
+	JG          longer32
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVUPS     (CX)(R10*8), X2
@@ -25928,9 +25928,9 @@ longer27:
 	VMOVSD      (R9)(R10*4), X3
 	VCVTPS2PD   X3, Y3
 	VFMADD231PD Y3, Y2, Y1
-	JMP         whole26
+	JMP         whole30
 
-longer28:
+longer32:
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVUPS     (CX)(R10*8), X2
@@ -25945,7 +25945,7 @@ longer28:
 	VCVTPS2PD   X3, Y3
 	VFMADD231PD Y3, Y2, Y1
 
-whole26:
+whole30:
 	MOVQ       dots_base+48(FP), R10
 	VPERM2F128 $0x01, Y0, Y0, Y2
 	VADDPD     Y2, Y0, Y0
@@ -25964,20 +25964,20 @@ whole26:
 	ADDQ       $+2, SI
 	SUBQ       $+2, R8
 	CMPQ       R8, $+2
-	JGE        loop21
+	JGE        loop24
 
-done20:
+done23:
 	CMPQ R8, $+1
-	JL   done29
+	JL   done33
 
-loop30:
+loop34:
 	VXORPS X0, X0, X0
 	MOVQ   $+0, R9
 	MOVQ   DI, R10
 	CMPQ   R10, $+8
-	JL     done31
+	JL     done36
 
-loop32:
+loop37:
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVUPD     (CX)(R9*8), Y1
 	VCVTPS2PD   (BX)(R9*4), Y2
@@ -25988,13 +25988,13 @@ loop32:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop32
+	JGE         loop37
 
-done31:
+done36:
 	CMPQ R10, $+4
-	JL   done33
+	JL   done38
 
-loop34:
+loop39:
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVUPD     (CX)(R9*8), Y1
 	VCVTPS2PD   (BX)(R9*4), Y2
@@ -26002,31 +26002,31 @@ loop34:
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop34
+	JGE         loop39
 
-done33:
+done38:
 	CMPQ        R10, $+0
-	JE          whole35
+	JE          whole40
 	CMPQ        R10, $+1
-	JG          longer36
+	JG          longer41
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVSD      (CX)(R9*8), X1
 	VMOVSS      (BX)(R9*4), X2
 	VCVTPS2PD   X2, Y2
 	VFMADD231PD Y2, Y1, Y0
-	JMP         whole35
+	JMP         whole40
 
-longer36:
+longer41:
 	CMPQ        R10, $+2
-	JG          longer37
+	JG          longer42
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVUPS     (CX)(R9*8), X1
 	VMOVSD      (BX)(R9*4), X2
 	VCVTPS2PD   X2, Y2
 	VFMADD231PD Y2, Y1, Y0
-	JMP         whole35
+	JMP         whole40
 
-longer37:
+longer42:
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVUPS     (CX)(R9*8), X1
 	VMOVSD      16(CX)(R9*8), X2
@@ -26036,7 +26036,7 @@ longer37:
 	VCVTPS2PD   X2, Y2
 	VFMADD231PD Y2, Y1, Y0
 
-whole35:
+whole40:
 	MOVQ       dots_base+48(FP), R9
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VADDPD     Y1, Y0, Y0
@@ -26050,9 +26050,9 @@ whole35:
 	ADDQ       $+1, SI
 	SUBQ       $+1, R8
 	CMPQ       R8, $+1
-	JGE        loop30
+	JGE        loop34
 
-done29:
+done33:
 	SHLQ $0x03, DI
 	ADDQ DI, CX
 	ADDQ DI, DX
@@ -26079,9 +26079,9 @@ matrix1:
 	MOVLQSX 4(AX), R8
 	MOVLQSX 8(AX), DI
 	CMPQ    R8, $+4
-	JL      done2
+	JL      done3
 
-loop3:
+loop4:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -26106,9 +26106,9 @@ loop3:
 	MOVQ         $+0, R12
 	MOVQ         DI, R13
 	CMPQ         R13, $+8
-	JL           done4
+	JL           done6
 
-loop5:
+loop7:
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -26146,13 +26146,13 @@ loop5:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop5
+	JGE         loop7
 
-done4:
+done6:
 	CMPQ R13, $+4
-	JL   done6
+	JL   done8
 
-loop7:
+loop9:
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -26175,13 +26175,13 @@ loop7:
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
 	CMPQ        R13, $+4
-	JGE         loop7
+	JGE         loop9
 
-done6:
+done8:
 	CMPQ        R13, $+0
-	JE          whole8
+	JE          whole10
 	CMPQ        R13, $+1
-	JG          longer9
+	JG          longer11
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -26205,11 +26205,11 @@ done6:
 	VFMADD231PD Y10, Y8, Y3
 	VFMADD231PD Y10, Y7, Y9
 	VMOVSD      X9, (DX)(R12*8)
-	JMP         whole8
+	JMP         whole10
 
-longer9:
+longer11:
 	CMPQ        R13, $+2
-	JG          longer10
+	JG          longer12
 	PREFETCHT0  4096(BX)(R12*4)
 	PREFETCHT0  4096(R9)(R12*4)
 	PREFETCHT0  4096(R10)(R12*4)
@@ -26233,9 +26233,9 @@ longer9:
 	VFMADD231PD Y10, Y8, Y3
 	VFMADD231PD Y10, Y7, Y9
 	VMOVUPS     X9, (DX)(R12*8)
-	JMP         whole8
+	JMP         whole10
 
-longer10:
+longer12:
 	PREFETCHT0   4096(BX)(R12*4)
 	PREFETCHT0   4096(R9)(R12*4)
 	PREFETCHT0   4096(R10)(R12*4)
@@ -26270,7 +26270,7 @@ longer10:
 	VEXTRACTF128 $0x01, Y9, X11
 	VMOVSD       X11, 16(DX)(R12*8)
 
-whole8:
+whole10:
 	MOVQ       dots_base+48(FP), R12
 	VPERM2F128 $0x01, Y0, Y0, Y8
 	VADDPD     Y8, Y0, Y0
@@ -26299,13 +26299,13 @@ whole8:
 	ADDQ       $+4, SI
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JGE        loop3
+	JGE        loop4
 
-done2:
+done3:
 	CMPQ R8, $+3
-	JL   done11
+	JL   done13
 
-loop12:
+loop14:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
@@ -26324,9 +26324,9 @@ loop12:
 	MOVQ         $+0, R11
 	MOVQ         DI, R12
 	CMPQ         R12, $+8
-	JL           done13
+	JL           done16
 
-loop14:
+loop17:
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -26357,13 +26357,13 @@ loop14:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop14
+	JGE         loop17
 
-done13:
+done16:
 	CMPQ R12, $+4
-	JL   done15
+	JL   done18
 
-loop16:
+loop19:
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -26382,13 +26382,13 @@ loop16:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop16
+	JGE         loop19
 
-done15:
+done18:
 	CMPQ        R12, $+0
-	JE          whole17
+	JE          whole20
 	CMPQ        R12, $+1
-	JG          longer18
+	JG          longer21
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -26407,11 +26407,11 @@ done15:
 	VFMADD231PD Y8, Y6, Y2
 	VFMADD231PD Y8, Y5, Y7
 	VMOVSD      X7, (DX)(R11*8)
-	JMP         whole17
+	JMP         whole20
 
-longer18:
+longer21:
 	CMPQ        R12, $+2
-	JG          longer19
+	JG          longer22
 	PREFETCHT0  4096(BX)(R11*4)
 	PREFETCHT0  4096(R9)(R11*4)
 	PREFETCHT0  4096(R10)(R11*4)
@@ -26430,9 +26430,9 @@ longer18:
 	VFMADD231PD Y8, Y6, Y2
 	VFMADD231PD Y8, Y5, Y7
 	VMOVUPS     X7, (DX)(R11*8)
-	JMP         whole17
+	JMP         whole20
 
-longer19:
+longer22:
 	PREFETCHT0   4096(BX)(R11*4)
 	PREFETCHT0   4096(R9)(R11*4)
 	PREFETCHT0   4096(R10)(R11*4)
@@ -26461,7 +26461,7 @@ longer19:
 	VEXTRACTF128 $0x01, Y7, X9
 	VMOVSD       X9, 16(DX)(R11*8)
 
-whole17:
+whole20:
 	MOVQ       dots_base+48(FP), R11
 	VPERM2F128 $0x01, Y0, Y0, Y6
 	VADDPD     Y6, Y0, Y0
@@ -26485,13 +26485,13 @@ whole17:
 	ADDQ       $+3, SI
 	SUBQ       $+3, R8
 	CMPQ       R8, $+3
-	JGE        loop12
+	JGE        loop14
 
-done11:
+done13:
 	CMPQ R8, $+2
-	JL   done20
+	JL   done23
 
-loop21:
+loop24:
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
 	MOVQ         DI, R10
@@ -26504,9 +26504,9 @@ loop21:
 	MOVQ         $+0, R10
 	MOVQ         DI, R11
 	CMPQ         R11, $+8
-	JL           done22
+	JL           done26
 
-loop23:
+loop27:
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVUPD     (CX)(R10*8), Y4
@@ -26530,13 +26530,13 @@ loop23:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop23
+	JGE         loop27
 
-done22:
+done26:
 	CMPQ R11, $+4
-	JL   done24
+	JL   done28
 
-loop25:
+loop29:
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVUPD     (CX)(R10*8), Y4
@@ -26551,13 +26551,13 @@ loop25:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop25
+	JGE         loop29
 
-done24:
+done28:
 	CMPQ        R11, $+0
-	JE          whole26
+	JE          whole30
 	CMPQ        R11, $+1
-	JG          longer27
+	JG          longer31
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVSD      (CX)(R10*8), X4
@@ -26571,11 +26571,11 @@ done24:
 	VFMADD231PD Y6, Y4, Y1
 	VFMADD231PD Y6, Y3, Y5
 	VMOVSD      X5, (DX)(R10*8)
-	JMP         whole26
+	JMP         whole30
 
-longer27:
+longer31:
 	CMPQ        R11, $+2
-	JG          longer28
+	JG          longer32
 	PREFETCHT0  4096(BX)(R10*4)
 	PREFETCHT0  4096(R9)(R10*4)
 	VMOVUPS     (CX)(R10*8), X4
@@ -26589,9 +26589,9 @@ longer27:
 	VFMADD231PD Y6, Y4, Y1
 	VFMADD231PD Y6, Y3, Y5
 	VMOVUPS     X5, (DX)(R10*8)
-	JMP         whole26
+	JMP         whole30
 
-longer28:
+longer32:
 	PREFETCHT0   4096(BX)(R10*4)
 	PREFETCHT0   4096(R9)(R10*4)
 	VMOVUPS      (CX)(R10*8), X4
@@ -26614,7 +26614,7 @@ longer28:
 	VEXTRACTF128 $0x01, Y5, X7
 	VMOVSD       X7, 16(DX)(R10*8)
 
-whole26:
+whole30:
 	MOVQ       dots_base+48(FP), R10
 	VPERM2F128 $0x01, Y0, Y0, Y4
 	VADDPD     Y4, Y0, Y0
@@ -26633,22 +26633,22 @@ whole26:
 	ADDQ       $+2, SI
 	SUBQ       $+2, R8
 	CMPQ       R8, $+2
-	JGE        loop21
+	JGE        loop24
 
-done20:
+done23:
 	CMPQ R8, $+1
-	JL   done29
+	JL   done33
 
-loop30:
+loop34:
 	VXORPS       X0, X0, X0
 	MOVQ         rowWeights_base+24(FP), R9
 	VBROADCASTSD (R9)(SI*8), Y1
 	MOVQ         $+0, R9
 	MOVQ         DI, R10
 	CMPQ         R10, $+8
-	JL           done31
+	JL           done36
 
-loop32:
+loop37:
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVUPD     (CX)(R9*8), Y2
 	VMOVUPD     (DX)(R9*8), Y3
@@ -26665,13 +26665,13 @@ loop32:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop32
+	JGE         loop37
 
-done31:
+done36:
 	CMPQ R10, $+4
-	JL   done33
+	JL   done38
 
-loop34:
+loop39:
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVUPD     (CX)(R9*8), Y2
 	VMOVUPD     (DX)(R9*8), Y3
@@ -26682,13 +26682,13 @@ loop34:
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop34
+	JGE         loop39
 
-done33:
+done38:
 	CMPQ        R10, $+0
-	JE          whole35
+	JE          whole40
 	CMPQ        R10, $+1
-	JG          longer36
+	JG          longer41
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVSD      (CX)(R9*8), X2
 	VMOVSD      (DX)(R9*8), X3
@@ -26697,11 +26697,11 @@ done33:
 	VFMADD231PD Y4, Y2, Y0
 	VFMADD231PD Y4, Y1, Y3
 	VMOVSD      X3, (DX)(R9*8)
-	JMP         whole35
+	JMP         whole40
 
-longer36:
+longer41:
 	CMPQ        R10, $+2
-	JG          longer37
+	JG          longer42
 	PREFETCHT0  4096(BX)(R9*4)
 	VMOVUPS     (CX)(R9*8), X2
 	VMOVUPS     (DX)(R9*8), X3
@@ -26710,9 +26710,9 @@ longer36:
 	VFMADD231PD Y4, Y2, Y0
 	VFMADD231PD Y4, Y1, Y3
 	VMOVUPS     X3, (DX)(R9*8)
-	JMP         whole35
+	JMP         whole40
 
-longer37:
+longer42:
 	PREFETCHT0   4096(BX)(R9*4)
 	VMOVUPS      (CX)(R9*8), X2
 	VMOVSD       16(CX)(R9*8), X3
@@ -26729,7 +26729,7 @@ longer37:
 	VEXTRACTF128 $0x01, Y3, X5
 	VMOVSD       X5, 16(DX)(R9*8)
 
-whole35:
+whole40:
 	MOVQ       dots_base+48(FP), R9
 	VPERM2F128 $0x01, Y0, Y0, Y2
 	VADDPD     Y2, Y0, Y0
@@ -26743,9 +26743,9 @@ whole35:
 	ADDQ       $+1, SI
 	SUBQ       $+1, R8
 	CMPQ       R8, $+1
-	JGE        loop30
+	JGE        loop34
 
-done29:
+done33:
 	SHLQ $0x03, DI
 	ADDQ DI, CX
 	ADDQ DI, DX
@@ -26775,9 +26775,9 @@ TEXT ·powerSumsAVX2(SB), NOSPLIT, $0-64
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+8
-	JL     done4
+	JL     done5
 
-loop5:
+loop6:
 	VMOVUPD (BX)(SI*8), Y2
 	VADDPD  Y2, Y0, Y0
 	VMOVUPD 32(BX)(SI*8), Y2
@@ -26785,43 +26785,43 @@ loop5:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop5
+	JGE     loop6
 
-done4:
+done5:
 	CMPQ DI, $+4
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VMOVUPD (BX)(SI*8), Y2
 	VADDPD  Y2, Y0, Y0
 	ADDQ    $+4, SI
 	SUBQ    $+4, DI
 	CMPQ    DI, $+4
-	JGE     loop7
+	JGE     loop8
 
-done6:
+done7:
 	CMPQ   DI, $+0
-	JE     whole8
+	JE     whole9
 	CMPQ   DI, $+1
-	JG     longer9
+	JG     longer10
 	VMOVSD (BX)(SI*8), X2
 	VADDPD Y2, Y0, Y0
-	JMP    whole8
-
-longer9:
-	CMPQ    DI, $+2
-	JG      longer10
-	VMOVUPS (BX)(SI*8), X2
-	VADDPD  Y2, Y0, Y0
-	JMP     whole8
+	JMP    whole9
 
 longer10:
+	CMPQ    DI, $+2
+	JG      longer11
+	VMOVUPS (BX)(SI*8), X2
+	VADDPD  Y2, Y0, Y0
+	JMP     whole9
+
+longer11:
 	VMOVUPS     (BX)(SI*8), X2
 	VMOVSD      16(BX)(SI*8), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 	VADDPD      Y2, Y0, Y0
 
-whole8:
+whole9:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -26837,17 +26837,17 @@ whole8:
 many3:
 	MOVQ $+0, SI
 
-loop11:
+loop12:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	MOVQ   SI, DI
 
-loop12:
+loop13:
 	VMOVUPD (BX)(DI*8), Y2
 	VADDPD  Y2, Y0, Y0
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop12
+	JL      loop13
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -26855,14 +26855,14 @@ loop12:
 	ADDQ    R8, DI
 	ADDQ    $+4, SI
 	CMPQ    SI, DX
-	JL      loop11
+	JL      loop12
 	JMP     done1
 
 higher2:
 	CMPQ   AX, $+2
-	JG     higher13
+	JG     higher14
 	CMPQ   DX, $+1
-	JG     many14
+	JG     many15
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -26870,9 +26870,9 @@ higher2:
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+8
-	JL     done15
+	JL     done17
 
-loop16:
+loop18:
 	VMOVUPD (BX)(SI*8), Y4
 	VADDPD  Y4, Y0, Y0
 	VMULPD  Y4, Y4, Y5
@@ -26884,13 +26884,13 @@ loop16:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop16
+	JGE     loop18
 
-done15:
+done17:
 	CMPQ DI, $+4
-	JL   done17
+	JL   done19
 
-loop18:
+loop20:
 	VMOVUPD (BX)(SI*8), Y4
 	VADDPD  Y4, Y0, Y0
 	VMULPD  Y4, Y4, Y5
@@ -26898,29 +26898,29 @@ loop18:
 	ADDQ    $+4, SI
 	SUBQ    $+4, DI
 	CMPQ    DI, $+4
-	JGE     loop18
+	JGE     loop20
 
-done17:
+done19:
 	CMPQ   DI, $+0
-	JE     whole19
+	JE     whole21
 	CMPQ   DI, $+1
-	JG     longer20
+	JG     longer22
 	VMOVSD (BX)(SI*8), X4
 	VADDPD Y4, Y0, Y0
 	VMULPD Y4, Y4, Y5
 	VADDPD Y5, Y2, Y2
-	JMP    whole19
+	JMP    whole21
 
-longer20:
+longer22:
 	CMPQ    DI, $+2
-	JG      longer21
+	JG      longer23
 	VMOVUPS (BX)(SI*8), X4
 	VADDPD  Y4, Y0, Y0
 	VMULPD  Y4, Y4, Y5
 	VADDPD  Y5, Y2, Y2
-	JMP     whole19
+	JMP     whole21
 
-longer21:
+longer23:
 	VMOVUPS     (BX)(SI*8), X4
 	VMOVSD      16(BX)(SI*8), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
@@ -26928,7 +26928,7 @@ longer21:
 	VMULPD      Y4, Y4, Y5
 	VADDPD      Y5, Y2, Y2
 
-whole19:
+whole21:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -26948,24 +26948,24 @@ whole19:
 	ADDQ       DI, SI
 	JMP        done1
 
-many14:
+many15:
 	MOVQ $+0, SI
 
-loop22:
+loop24:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	MOVQ   SI, DI
 
-loop23:
+loop25:
 	VMOVUPD (BX)(DI*8), Y4
 	VADDPD  Y4, Y0, Y0
 	VMULPD  Y4, Y4, Y5
 	VADDPD  Y5, Y2, Y2
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop23
+	JL      loop25
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -26975,14 +26975,14 @@ loop23:
 	ADDQ    R8, DI
 	ADDQ    $+4, SI
 	CMPQ    SI, DX
-	JL      loop22
+	JL      loop24
 	JMP     done1
 
-higher13:
+higher14:
 	CMPQ   AX, $+3
-	JG     higher24
+	JG     higher26
 	CMPQ   DX, $+1
-	JG     many25
+	JG     many27
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -26992,9 +26992,9 @@ higher13:
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+8
-	JL     done26
+	JL     done29
 
-loop27:
+loop30:
 	VMOVUPD (BX)(SI*8), Y6
 	VADDPD  Y6, Y0, Y0
 	VMULPD  Y6, Y6, Y7
@@ -27010,13 +27010,13 @@ loop27:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop27
+	JGE     loop30
 
-done26:
+done29:
 	CMPQ DI, $+4
-	JL   done28
+	JL   done31
 
-loop29:
+loop32:
 	VMOVUPD (BX)(SI*8), Y6
 	VADDPD  Y6, Y0, Y0
 	VMULPD  Y6, Y6, Y7
@@ -27026,33 +27026,33 @@ loop29:
 	ADDQ    $+4, SI
 	SUBQ    $+4, DI
 	CMPQ    DI, $+4
-	JGE     loop29
+	JGE     loop32
 
-done28:
+done31:
 	CMPQ   DI, $+0
-	JE     whole30
+	JE     whole33
 	CMPQ   DI, $+1
-	JG     longer31
+	JG     longer34
 	VMOVSD (BX)(SI*8), X6
 	VADDPD Y6, Y0, Y0
 	VMULPD Y6, Y6, Y7
 	VADDPD Y7, Y2, Y2
 	VMULPD Y6, Y7, Y7
 	VADDPD Y7, Y4, Y4
-	JMP    whole30
+	JMP    whole33
 
-longer31:
+longer34:
 	CMPQ    DI, $+2
-	JG      longer32
+	JG      longer35
 	VMOVUPS (BX)(SI*8), X6
 	VADDPD  Y6, Y0, Y0
 	VMULPD  Y6, Y6, Y7
 	VADDPD  Y7, Y2, Y2
 	VMULPD  Y6, Y7, Y7
 	VADDPD  Y7, Y4, Y4
-	JMP     whole30
+	JMP     whole33
 
-longer32:
+longer35:
 	VMOVUPS     (BX)(SI*8), X6
 	VMOVSD      16(BX)(SI*8), X7
 	VINSERTF128 $0x01, X7, Y6, Y6
@@ -27062,7 +27062,7 @@ longer32:
 	VMULPD      Y6, Y7, Y7
 	VADDPD      Y7, Y4, Y4
 
-whole30:
+whole33:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -27089,10 +27089,10 @@ whole30:
 	ADDQ       DI, SI
 	JMP        done1
 
-many25:
+many27:
 	MOVQ $+0, SI
 
-loop33:
+loop36:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -27101,7 +27101,7 @@ loop33:
 	VXORPS X5, X5, X5
 	MOVQ   SI, DI
 
-loop34:
+loop37:
 	VMOVUPD (BX)(DI*8), Y6
 	VADDPD  Y6, Y0, Y0
 	VMULPD  Y6, Y6, Y7
@@ -27110,7 +27110,7 @@ loop34:
 	VADDPD  Y7, Y4, Y4
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop34
+	JL      loop37
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -27122,14 +27122,14 @@ loop34:
 	ADDQ    R8, DI
 	ADDQ    $+4, SI
 	CMPQ    SI, DX
-	JL      loop33
+	JL      loop36
 	JMP     done1
 
-higher24:
+higher26:
 	CMPQ   AX, $+4
-	JG     higher35
+	JG     higher38
 	CMPQ   DX, $+1
-	JG     many36
+	JG     many39
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -27141,9 +27141,9 @@ higher24:
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+8
-	JL     done37
+	JL     done41
 
-loop38:
+loop42:
 	VMOVUPD (BX)(SI*8), Y8
 	VADDPD  Y8, Y0, Y0
 	VMULPD  Y8, Y8, Y9
@@ -27163,13 +27163,13 @@ loop38:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop38
+	JGE     loop42
 
-done37:
+done41:
 	CMPQ DI, $+4
-	JL   done39
+	JL   done43
 
-loop40:
+loop44:
 	VMOVUPD (BX)(SI*8), Y8
 	VADDPD  Y8, Y0, Y0
 	VMULPD  Y8, Y8, Y9
@@ -27181,13 +27181,13 @@ loop40:
 	ADDQ    $+4, SI
 	SUBQ    $+4, DI
 	CMPQ    DI, $+4
-	JGE     loop40
+	JGE     loop44
 
-done39:
+done43:
 	CMPQ   DI, $+0
-	JE     whole41
+	JE     whole45
 	CMPQ   DI, $+1
-	JG     longer42
+	JG     longer46
 	VMOVSD (BX)(SI*8), X8
 	VADDPD Y8, Y0, Y0
 	VMULPD Y8, Y8, Y9
@@ -27196,11 +27196,11 @@ done39:
 	VADDPD Y9, Y4, Y4
 	VMULPD Y8, Y9, Y9
 	VADDPD Y9, Y6, Y6
-	JMP    whole41
+	JMP    whole45
 
-longer42:
+longer46:
 	CMPQ    DI, $+2
-	JG      longer43
+	JG      longer47
 	VMOVUPS (BX)(SI*8), X8
 	VADDPD  Y8, Y0, Y0
 	VMULPD  Y8, Y8, Y9
@@ -27209,9 +27209,9 @@ longer42:
 	VADDPD  Y9, Y4, Y4
 	VMULPD  Y8, Y9, Y9
 	VADDPD  Y9, Y6, Y6
-	JMP     whole41
+	JMP     whole45
 
-longer43:
+longer47:
 	VMOVUPS     (BX)(SI*8), X8
 	VMOVSD      16(BX)(SI*8), X9
 	VINSERTF128 $0x01, X9, Y8, Y8
@@ -27223,7 +27223,7 @@ longer43:
 	VMULPD      Y8, Y9, Y9
 	VADDPD      Y9, Y6, Y6
 
-whole41:
+whole45:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -27257,10 +27257,10 @@ whole41:
 	ADDQ       DI, SI
 	JMP        done1
 
-many36:
+many39:
 	MOVQ $+0, SI
 
-loop44:
+loop48:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -27271,7 +27271,7 @@ loop44:
 	VXORPS X7, X7, X7
 	MOVQ   SI, DI
 
-loop45:
+loop49:
 	VMOVUPD (BX)(DI*8), Y8
 	VADDPD  Y8, Y0, Y0
 	VMULPD  Y8, Y8, Y9
@@ -27282,7 +27282,7 @@ loop45:
 	VADDPD  Y9, Y6, Y6
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop45
+	JL      loop49
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -27296,14 +27296,14 @@ loop45:
 	ADDQ    R8, DI
 	ADDQ    $+4, SI
 	CMPQ    SI, DX
-	JL      loop44
+	JL      loop48
 	JMP     done1
 
-higher35:
+higher38:
 	CMPQ   AX, $+5
-	JG     higher46
+	JG     higher50
 	CMPQ   DX, $+1
-	JG     many47
+	JG     many51
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -27317,9 +27317,9 @@ higher35:
 	MOVQ   $+0, SI
 	MOVQ   CX, DI
 	CMPQ   DI, $+8
-	JL     done48
+	JL     done53
 
-loop49:
+loop54:
 	VMOVUPD (BX)(SI*8), Y10
 	VADDPD  Y10, Y0, Y0
 	VMULPD  Y10, Y10, Y11
@@ -27343,13 +27343,13 @@ loop49:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop49
+	JGE     loop54
 
-done48:
+done53:
 	CMPQ DI, $+4
-	JL   done50
+	JL   done55
 
-loop51:
+loop56:
 	VMOVUPD (BX)(SI*8), Y10
 	VADDPD  Y10, Y0, Y0
 	VMULPD  Y10, Y10, Y11
@@ -27363,13 +27363,13 @@ loop51:
 	ADDQ    $+4, SI
 	SUBQ    $+4, DI
 	CMPQ    DI, $+4
-	JGE     loop51
+	JGE     loop56
 
-done50:
+done55:
 	CMPQ   DI, $+0
-	JE     whole52
+	JE     whole57
 	CMPQ   DI, $+1
-	JG     longer53
+	JG     longer58
 	VMOVSD (BX)(SI*8), X10
 	VADDPD Y10, Y0, Y0
 	VMULPD Y10, Y10, Y11
@@ -27380,11 +27380,11 @@ done50:
 	VADDPD Y11, Y6, Y6
 	VMULPD Y10, Y11, Y11
 	VADDPD Y11, Y8, Y8
-	JMP    whole52
+	JMP    whole57
 
-longer53:
+longer58:
 	CMPQ    DI, $+2
-	JG      longer54
+	JG      longer59
 	VMOVUPS (BX)(SI*8), X10
 	VADDPD  Y10, Y0, Y0
 	VMULPD  Y10, Y10, Y11
@@ -27395,9 +27395,9 @@ longer53:
 	VADDPD  Y11, Y6, Y6
 	VMULPD  Y10, Y11, Y11
 	VADDPD  Y11, Y8, Y8
-	JMP     whole52
+	JMP     whole57
 
-longer54:
+longer59:
 	VMOVUPS     (BX)(SI*8), X10
 	VMOVSD      16(BX)(SI*8), X11
 	VINSERTF128 $0x01, X11, Y10, Y10
@@ -27411,7 +27411,7 @@ longer54:
 	VMULPD      Y10, Y11, Y11
 	VADDPD      Y11, Y8, Y8
 
-whole52:
+whole57:
 	MOVQ       dst_base+0(FP), SI
 	MOVQ       DX, DI
 	SHLQ       $0x03, DI
@@ -27452,10 +27452,10 @@ whole52:
 	ADDQ       DI, SI
 	JMP        done1
 
-many47:
+many51:
 	MOVQ $+0, SI
 
-loop55:
+loop60:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -27468,7 +27468,7 @@ loop55:
 	VXORPS X9, X9, X9
 	MOVQ   SI, DI
 
-loop56:
+loop61:
 	VMOVUPD (BX)(DI*8), Y10
 	VADDPD  Y10, Y0, Y0
 	VMULPD  Y10, Y10, Y11
@@ -27481,7 +27481,7 @@ loop56:
 	VADDPD  Y11, Y8, Y8
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop56
+	JL      loop61
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -27497,10 +27497,10 @@ loop56:
 	ADDQ    R8, DI
 	ADDQ    $+4, SI
 	CMPQ    SI, DX
-	JL      loop55
+	JL      loop60
 	JMP     done1
 
-higher46:
+higher50:
 done1:
 	VZEROUPPER
 	RET
@@ -27524,9 +27524,9 @@ TEXT ·polynomialAVX2(SB), NOSPLIT, $0-64
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+8
-	JL           done4
+	JL           done5
 
-loop5:
+loop6:
 	VMOVUPD (BX)(SI*8), Y1
 	VMOVAPS Y0, Y2
 	VMOVUPD Y2, (BX)(SI*8)
@@ -27536,40 +27536,40 @@ loop5:
 	ADDQ    $+8, SI
 	SUBQ    $+8, DI
 	CMPQ    DI, $+8
-	JGE     loop5
+	JGE     loop6
 
-done4:
+done5:
 	CMPQ DI, $+4
-	JL   done6
+	JL   done7
 
-loop7:
+loop8:
 	VMOVUPD (BX)(SI*8), Y1
 	VMOVAPS Y0, Y2
 	VMOVUPD Y2, (BX)(SI*8)
 	ADDQ    $+4, SI
 	SUBQ    $+4, DI
 	CMPQ    DI, $+4
-	JGE     loop7
+	JGE     loop8
 
-done6:
+done7:
 	CMPQ    DI, $+0
-	JE      whole8
+	JE      whole9
 	CMPQ    DI, $+1
-	JG      longer9
+	JG      longer10
 	VMOVSD  (BX)(SI*8), X1
 	VMOVAPS Y0, Y2
 	VMOVSD  X2, (BX)(SI*8)
-	JMP     whole8
+	JMP     whole9
 
-longer9:
+longer10:
 	CMPQ    DI, $+2
-	JG      longer10
+	JG      longer11
 	VMOVUPS (BX)(SI*8), X1
 	VMOVAPS Y0, Y2
 	VMOVUPS X2, (BX)(SI*8)
-	JMP     whole8
+	JMP     whole9
 
-longer10:
+longer11:
 	VMOVUPS      (BX)(SI*8), X1
 	VMOVSD       16(BX)(SI*8), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -27578,13 +27578,13 @@ longer10:
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X3, 16(BX)(SI*8)
 
-whole8:
+whole9:
 	JMP done1
 
 many3:
 	MOVQ $+0, SI
 
-loop11:
+loop12:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -27592,23 +27592,23 @@ loop11:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop12:
+loop13:
 	VMOVUPD (BX)(DI*8), Y1
 	VMOVAPS Y0, Y2
 	VMOVUPD Y2, (BX)(DI*8)
 	ADDQ    DX, DI
 	CMPQ    DI, CX
-	JL      loop12
+	JL      loop13
 	ADDQ    $+4, SI
 	CMPQ    SI, DX
-	JL      loop11
+	JL      loop12
 	JMP     done1
 
 higher2:
 	CMPQ         AX, $+1
-	JG           higher13
+	JG           higher14
 	CMPQ         DX, $+1
-	JG           many14
+	JG           many15
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -27619,9 +27619,9 @@ higher2:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+8
-	JL           done15
+	JL           done17
 
-loop16:
+loop18:
 	VMOVUPD     (BX)(SI*8), Y2
 	VMOVAPS     Y1, Y3
 	VFMADD213PD Y0, Y2, Y3
@@ -27633,13 +27633,13 @@ loop16:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop16
+	JGE         loop18
 
-done15:
+done17:
 	CMPQ DI, $+4
-	JL   done17
+	JL   done19
 
-loop18:
+loop20:
 	VMOVUPD     (BX)(SI*8), Y2
 	VMOVAPS     Y1, Y3
 	VFMADD213PD Y0, Y2, Y3
@@ -27647,29 +27647,29 @@ loop18:
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
 	CMPQ        DI, $+4
-	JGE         loop18
+	JGE         loop20
 
-done17:
+done19:
 	CMPQ        DI, $+0
-	JE          whole19
+	JE          whole21
 	CMPQ        DI, $+1
-	JG          longer20
+	JG          longer22
 	VMOVSD      (BX)(SI*8), X2
 	VMOVAPS     Y1, Y3
 	VFMADD213PD Y0, Y2, Y3
 	VMOVSD      X3, (BX)(SI*8)
-	JMP         whole19
+	JMP         whole21
 
-longer20:
+longer22:
 	CMPQ        DI, $+2
-	JG          longer21
+	JG          longer23
 	VMOVUPS     (BX)(SI*8), X2
 	VMOVAPS     Y1, Y3
 	VFMADD213PD Y0, Y2, Y3
 	VMOVUPS     X3, (BX)(SI*8)
-	JMP         whole19
+	JMP         whole21
 
-longer21:
+longer23:
 	VMOVUPS      (BX)(SI*8), X2
 	VMOVSD       16(BX)(SI*8), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
@@ -27679,13 +27679,13 @@ longer21:
 	VEXTRACTF128 $0x01, Y3, X4
 	VMOVSD       X4, 16(BX)(SI*8)
 
-whole19:
+whole21:
 	JMP done1
 
-many14:
+many15:
 	MOVQ $+0, SI
 
-loop22:
+loop24:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -27695,24 +27695,24 @@ loop22:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop23:
+loop25:
 	VMOVUPD     (BX)(DI*8), Y2
 	VMOVAPS     Y1, Y3
 	VFMADD213PD Y0, Y2, Y3
 	VMOVUPD     Y3, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop23
+	JL          loop25
 	ADDQ        $+4, SI
 	CMPQ        SI, DX
-	JL          loop22
+	JL          loop24
 	JMP         done1
 
-higher13:
+higher14:
 	CMPQ         AX, $+2
-	JG           higher24
+	JG           higher26
 	CMPQ         DX, $+1
-	JG           many25
+	JG           many27
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -27725,9 +27725,9 @@ higher13:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+8
-	JL           done26
+	JL           done29
 
-loop27:
+loop30:
 	VMOVUPD     (BX)(SI*8), Y3
 	VMOVAPS     Y2, Y4
 	VFMADD213PD Y1, Y3, Y4
@@ -27741,13 +27741,13 @@ loop27:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop27
+	JGE         loop30
 
-done26:
+done29:
 	CMPQ DI, $+4
-	JL   done28
+	JL   done31
 
-loop29:
+loop32:
 	VMOVUPD     (BX)(SI*8), Y3
 	VMOVAPS     Y2, Y4
 	VFMADD213PD Y1, Y3, Y4
@@ -27756,31 +27756,31 @@ loop29:
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
 	CMPQ        DI, $+4
-	JGE         loop29
+	JGE         loop32
 
-done28:
+done31:
 	CMPQ        DI, $+0
-	JE          whole30
+	JE          whole33
 	CMPQ        DI, $+1
-	JG          longer31
+	JG          longer34
 	VMOVSD      (BX)(SI*8), X3
 	VMOVAPS     Y2, Y4
 	VFMADD213PD Y1, Y3, Y4
 	VFMADD213PD Y0, Y3, Y4
 	VMOVSD      X4, (BX)(SI*8)
-	JMP         whole30
+	JMP         whole33
 
-longer31:
+longer34:
 	CMPQ        DI, $+2
-	JG          longer32
+	JG          longer35
 	VMOVUPS     (BX)(SI*8), X3
 	VMOVAPS     Y2, Y4
 	VFMADD213PD Y1, Y3, Y4
 	VFMADD213PD Y0, Y3, Y4
 	VMOVUPS     X4, (BX)(SI*8)
-	JMP         whole30
+	JMP         whole33
 
-longer32:
+longer35:
 	VMOVUPS      (BX)(SI*8), X3
 	VMOVSD       16(BX)(SI*8), X4
 	VINSERTF128  $0x01, X4, Y3, Y3
@@ -27791,13 +27791,13 @@ longer32:
 	VEXTRACTF128 $0x01, Y4, X5
 	VMOVSD       X5, 16(BX)(SI*8)
 
-whole30:
+whole33:
 	JMP done1
 
-many25:
+many27:
 	MOVQ $+0, SI
 
-loop33:
+loop36:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -27809,7 +27809,7 @@ loop33:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop34:
+loop37:
 	VMOVUPD     (BX)(DI*8), Y3
 	VMOVAPS     Y2, Y4
 	VFMADD213PD Y1, Y3, Y4
@@ -27817,17 +27817,17 @@ loop34:
 	VMOVUPD     Y4, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop34
+	JL          loop37
 	ADDQ        $+4, SI
 	CMPQ        SI, DX
-	JL          loop33
+	JL          loop36
 	JMP         done1
 
-higher24:
+higher26:
 	CMPQ         AX, $+3
-	JG           higher35
+	JG           higher38
 	CMPQ         DX, $+1
-	JG           many36
+	JG           many39
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -27842,9 +27842,9 @@ higher24:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+8
-	JL           done37
+	JL           done41
 
-loop38:
+loop42:
 	VMOVUPD     (BX)(SI*8), Y4
 	VMOVAPS     Y3, Y5
 	VFMADD213PD Y2, Y4, Y5
@@ -27860,13 +27860,13 @@ loop38:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop38
+	JGE         loop42
 
-done37:
+done41:
 	CMPQ DI, $+4
-	JL   done39
+	JL   done43
 
-loop40:
+loop44:
 	VMOVUPD     (BX)(SI*8), Y4
 	VMOVAPS     Y3, Y5
 	VFMADD213PD Y2, Y4, Y5
@@ -27876,33 +27876,33 @@ loop40:
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
 	CMPQ        DI, $+4
-	JGE         loop40
+	JGE         loop44
 
-done39:
+done43:
 	CMPQ        DI, $+0
-	JE          whole41
+	JE          whole45
 	CMPQ        DI, $+1
-	JG          longer42
+	JG          longer46
 	VMOVSD      (BX)(SI*8), X4
 	VMOVAPS     Y3, Y5
 	VFMADD213PD Y2, Y4, Y5
 	VFMADD213PD Y1, Y4, Y5
 	VFMADD213PD Y0, Y4, Y5
 	VMOVSD      X5, (BX)(SI*8)
-	JMP         whole41
+	JMP         whole45
 
-longer42:
+longer46:
 	CMPQ        DI, $+2
-	JG          longer43
+	JG          longer47
 	VMOVUPS     (BX)(SI*8), X4
 	VMOVAPS     Y3, Y5
 	VFMADD213PD Y2, Y4, Y5
 	VFMADD213PD Y1, Y4, Y5
 	VFMADD213PD Y0, Y4, Y5
 	VMOVUPS     X5, (BX)(SI*8)
-	JMP         whole41
+	JMP         whole45
 
-longer43:
+longer47:
 	VMOVUPS      (BX)(SI*8), X4
 	VMOVSD       16(BX)(SI*8), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -27914,13 +27914,13 @@ longer43:
 	VEXTRACTF128 $0x01, Y5, X6
 	VMOVSD       X6, 16(BX)(SI*8)
 
-whole41:
+whole45:
 	JMP done1
 
-many36:
+many39:
 	MOVQ $+0, SI
 
-loop44:
+loop48:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -27934,7 +27934,7 @@ loop44:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop45:
+loop49:
 	VMOVUPD     (BX)(DI*8), Y4
 	VMOVAPS     Y3, Y5
 	VFMADD213PD Y2, Y4, Y5
@@ -27943,17 +27943,17 @@ loop45:
 	VMOVUPD     Y5, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop45
+	JL          loop49
 	ADDQ        $+4, SI
 	CMPQ        SI, DX
-	JL          loop44
+	JL          loop48
 	JMP         done1
 
-higher35:
+higher38:
 	CMPQ         AX, $+4
-	JG           higher46
+	JG           higher50
 	CMPQ         DX, $+1
-	JG           many47
+	JG           many51
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -27970,9 +27970,9 @@ higher35:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+8
-	JL           done48
+	JL           done53
 
-loop49:
+loop54:
 	VMOVUPD     (BX)(SI*8), Y5
 	VMOVAPS     Y4, Y6
 	VFMADD213PD Y3, Y5, Y6
@@ -27990,13 +27990,13 @@ loop49:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop49
+	JGE         loop54
 
-done48:
+done53:
 	CMPQ DI, $+4
-	JL   done50
+	JL   done55
 
-loop51:
+loop56:
 	VMOVUPD     (BX)(SI*8), Y5
 	VMOVAPS     Y4, Y6
 	VFMADD213PD Y3, Y5, Y6
@@ -28007,13 +28007,13 @@ loop51:
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
 	CMPQ        DI, $+4
-	JGE         loop51
+	JGE         loop56
 
-done50:
+done55:
 	CMPQ        DI, $+0
-	JE          whole52
+	JE          whole57
 	CMPQ        DI, $+1
-	JG          longer53
+	JG          longer58
 	VMOVSD      (BX)(SI*8), X5
 	VMOVAPS     Y4, Y6
 	VFMADD213PD Y3, Y5, Y6
@@ -28021,11 +28021,11 @@ done50:
 	VFMADD213PD Y1, Y5, Y6
 	VFMADD213PD Y0, Y5, Y6
 	VMOVSD      X6, (BX)(SI*8)
-	JMP         whole52
+	JMP         whole57
 
-longer53:
+longer58:
 	CMPQ        DI, $+2
-	JG          longer54
+	JG          longer59
 	VMOVUPS     (BX)(SI*8), X5
 	VMOVAPS     Y4, Y6
 	VFMADD213PD Y3, Y5, Y6
@@ -28033,9 +28033,9 @@ longer53:
 	VFMADD213PD Y1, Y5, Y6
 	VFMADD213PD Y0, Y5, Y6
 	VMOVUPS     X6, (BX)(SI*8)
-	JMP         whole52
+	JMP         whole57
 
-longer54:
+longer59:
 	VMOVUPS      (BX)(SI*8), X5
 	VMOVSD       16(BX)(SI*8), X6
 	VINSERTF128  $0x01, X6, Y5, Y5
@@ -28048,13 +28048,13 @@ longer54:
 	VEXTRACTF128 $0x01, Y6, X7
 	VMOVSD       X7, 16(BX)(SI*8)
 
-whole52:
+whole57:
 	JMP done1
 
-many47:
+many51:
 	MOVQ $+0, SI
 
-loop55:
+loop60:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -28070,7 +28070,7 @@ loop55:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop56:
+loop61:
 	VMOVUPD     (BX)(DI*8), Y5
 	VMOVAPS     Y4, Y6
 	VFMADD213PD Y3, Y5, Y6
@@ -28080,17 +28080,17 @@ loop56:
 	VMOVUPD     Y6, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop56
+	JL          loop61
 	ADDQ        $+4, SI
 	CMPQ        SI, DX
-	JL          loop55
+	JL          loop60
 	JMP         done1
 
-higher46:
+higher50:
 	CMPQ         AX, $+5
-	JG           higher57
+	JG           higher62
 	CMPQ         DX, $+1
-	JG           many58
+	JG           many63
 	MOVQ         coefficients_base+24(FP), SI
 	MOVQ         DX, DI
 	SHLQ         $0x03, DI
@@ -28109,9 +28109,9 @@ higher46:
 	MOVQ         $+0, SI
 	MOVQ         CX, DI
 	CMPQ         DI, $+8
-	JL           done59
+	JL           done65
 
-loop60:
+loop66:
 	VMOVUPD     (BX)(SI*8), Y6
 	VMOVAPS     Y5, Y7
 	VFMADD213PD Y4, Y6, Y7
@@ -28131,13 +28131,13 @@ loop60:
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop60
+	JGE         loop66
 
-done59:
+done65:
 	CMPQ DI, $+4
-	JL   done61
+	JL   done67
 
-loop62:
+loop68:
 	VMOVUPD     (BX)(SI*8), Y6
 	VMOVAPS     Y5, Y7
 	VFMADD213PD Y4, Y6, Y7
@@ -28149,13 +28149,13 @@ loop62:
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
 	CMPQ        DI, $+4
-	JGE         loop62
+	JGE         loop68
 
-done61:
+done67:
 	CMPQ        DI, $+0
-	JE          whole63
+	JE          whole69
 	CMPQ        DI, $+1
-	JG          longer64
+	JG          longer70
 	VMOVSD      (BX)(SI*8), X6
 	VMOVAPS     Y5, Y7
 	VFMADD213PD Y4, Y6, Y7
@@ -28164,11 +28164,11 @@ done61:
 	VFMADD213PD Y1, Y6, Y7
 	VFMADD213PD Y0, Y6, Y7
 	VMOVSD      X7, (BX)(SI*8)
-	JMP         whole63
+	JMP         whole69
 
-longer64:
+longer70:
 	CMPQ        DI, $+2
-	JG          longer65
+	JG          longer71
 	VMOVUPS     (BX)(SI*8), X6
 	VMOVAPS     Y5, Y7
 	VFMADD213PD Y4, Y6, Y7
@@ -28177,9 +28177,9 @@ longer64:
 	VFMADD213PD Y1, Y6, Y7
 	VFMADD213PD Y0, Y6, Y7
 	VMOVUPS     X7, (BX)(SI*8)
-	JMP         whole63
+	JMP         whole69
 
-longer65:
+longer71:
 	VMOVUPS      (BX)(SI*8), X6
 	VMOVSD       16(BX)(SI*8), X7
 	VINSERTF128  $0x01, X7, Y6, Y6
@@ -28193,13 +28193,13 @@ longer65:
 	VEXTRACTF128 $0x01, Y7, X8
 	VMOVSD       X8, 16(BX)(SI*8)
 
-whole63:
+whole69:
 	JMP done1
 
-many58:
+many63:
 	MOVQ $+0, SI
 
-loop66:
+loop72:
 	MOVQ    coefficients_base+24(FP), DI
 	MOVQ    DX, R8
 	SHLQ    $0x03, R8
@@ -28217,7 +28217,7 @@ loop66:
 	ADDQ    R8, DI
 	MOVQ    SI, DI
 
-loop67:
+loop73:
 	VMOVUPD     (BX)(DI*8), Y6
 	VMOVAPS     Y5, Y7
 	VFMADD213PD Y4, Y6, Y7
@@ -28228,13 +28228,13 @@ loop67:
 	VMOVUPD     Y7, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
-	JL          loop67
+	JL          loop73
 	ADDQ        $+4, SI
 	CMPQ        SI, DX
-	JL          loop66
+	JL          loop72
 	JMP         done1
 
-higher57:
+higher62:
 done1:
 	VZEROUPPER
 	RET

@@ -11134,14 +11134,14 @@ done3:
 
 wide1:
 	CMP $8, R4
-	BLT done14
+	BLT done15
 
-loop15:
+loop16:
 	CMP $1, R3
-	BGT more17
+	BGT more18
 	MOVD places_base+48(FP), R5
 
-loop18:
+loop19:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
@@ -11156,13 +11156,13 @@ loop18:
 	WORD $0x3d800a02 // str q2, [x16, #32]
 	WORD $0x3d800e03 // str q3, [x16, #48]
 	CMP R2, R5
-	BLT loop18
-	B done16
+	BLT loop19
+	B done17
 
-more17:
+more18:
 	MOVD places_base+48(FP), R5
 
-loop19:
+loop20:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
@@ -11173,7 +11173,7 @@ loop19:
 	ADD $8, R5
 	MOVD R3, R8
 
-loop20:
+loop21:
 	MOVW 0(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
@@ -11187,46 +11187,29 @@ loop20:
 	ADD $4, R5
 	SUB $1, R8
 	CMP $1, R8
-	BGT loop20
+	BGT loop21
 	ADD R6<<3, R0, R16
 	WORD $0x3d800200 // str q0, [x16, #0]
 	WORD $0x3d800601 // str q1, [x16, #16]
 	WORD $0x3d800a02 // str q2, [x16, #32]
 	WORD $0x3d800e03 // str q3, [x16, #48]
 	CMP R2, R5
-	BLT loop19
+	BLT loop20
 
-done16:
+done17:
 	ADD $64, R0
 	ADD $64, R1
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop15
+	BGE loop16
 
-done14:
+done15:
 	CMP $4, R4
-	BLT done21
+	BLT done22
 
-loop22:
+loop23:
 	CMP $1, R3
-	BGT more24
-	MOVD places_base+48(FP), R5
-
-loop25:
-	MOVW 0(R5), R6
-	MOVW 4(R5), R7
-	ADD R7<<3, R1, R16
-	WORD $0x3dc00200 // ldr q0, [x16, #0]
-	WORD $0x3dc00601 // ldr q1, [x16, #16]
-	ADD $8, R5
-	ADD R6<<3, R0, R16
-	WORD $0x3d800200 // str q0, [x16, #0]
-	WORD $0x3d800601 // str q1, [x16, #16]
-	CMP R2, R5
-	BLT loop25
-	B done23
-
-more24:
+	BGT more25
 	MOVD places_base+48(FP), R5
 
 loop26:
@@ -11236,9 +11219,26 @@ loop26:
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	WORD $0x3dc00601 // ldr q1, [x16, #16]
 	ADD $8, R5
-	MOVD R3, R8
+	ADD R6<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	CMP R2, R5
+	BLT loop26
+	B done24
+
+more25:
+	MOVD places_base+48(FP), R5
 
 loop27:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	WORD $0x3dc00601 // ldr q1, [x16, #16]
+	ADD $8, R5
+	MOVD R3, R8
+
+loop28:
 	MOVW 0(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
@@ -11248,42 +11248,27 @@ loop27:
 	ADD $4, R5
 	SUB $1, R8
 	CMP $1, R8
-	BGT loop27
+	BGT loop28
 	ADD R6<<3, R0, R16
 	WORD $0x3d800200 // str q0, [x16, #0]
 	WORD $0x3d800601 // str q1, [x16, #16]
 	CMP R2, R5
-	BLT loop26
+	BLT loop27
 
-done23:
+done24:
 	ADD $32, R0
 	ADD $32, R1
 	SUB $4, R4
 	CMP $4, R4
-	BGE loop22
+	BGE loop23
 
-done21:
+done22:
 	CMP $2, R4
-	BLT done28
+	BLT done29
 
-loop29:
+loop30:
 	CMP $1, R3
-	BGT more31
-	MOVD places_base+48(FP), R5
-
-loop32:
-	MOVW 0(R5), R6
-	MOVW 4(R5), R7
-	ADD R7<<3, R1, R16
-	WORD $0x3dc00200 // ldr q0, [x16, #0]
-	ADD $8, R5
-	ADD R6<<3, R0, R16
-	WORD $0x3d800200 // str q0, [x16, #0]
-	CMP R2, R5
-	BLT loop32
-	B done30
-
-more31:
+	BGT more32
 	MOVD places_base+48(FP), R5
 
 loop33:
@@ -11292,9 +11277,24 @@ loop33:
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	ADD $8, R5
-	MOVD R3, R8
+	ADD R6<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	CMP R2, R5
+	BLT loop33
+	B done31
+
+more32:
+	MOVD places_base+48(FP), R5
 
 loop34:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD $8, R5
+	MOVD R3, R8
+
+loop35:
 	MOVW 0(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
@@ -11302,39 +11302,24 @@ loop34:
 	ADD $4, R5
 	SUB $1, R8
 	CMP $1, R8
-	BGT loop34
+	BGT loop35
 	ADD R6<<3, R0, R16
 	WORD $0x3d800200 // str q0, [x16, #0]
 	CMP R2, R5
-	BLT loop33
+	BLT loop34
 
-done30:
+done31:
 	ADD $16, R0
 	ADD $16, R1
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop29
+	BGE loop30
 
-done28:
+done29:
 	CMP $0, R4
-	BEQ whole35
+	BEQ whole36
 	CMP $1, R3
-	BGT more37
-	MOVD places_base+48(FP), R5
-
-loop38:
-	MOVW 0(R5), R6
-	MOVW 4(R5), R7
-	ADD R7<<3, R1, R16
-	WORD $0xfd400200 // ldr d0, [x16, #0]
-	ADD $8, R5
-	ADD R6<<3, R0, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	CMP R2, R5
-	BLT loop38
-	B done36
-
-more37:
+	BGT more38
 	MOVD places_base+48(FP), R5
 
 loop39:
@@ -11343,9 +11328,24 @@ loop39:
 	ADD R7<<3, R1, R16
 	WORD $0xfd400200 // ldr d0, [x16, #0]
 	ADD $8, R5
-	MOVD R3, R8
+	ADD R6<<3, R0, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	CMP R2, R5
+	BLT loop39
+	B done37
+
+more38:
+	MOVD places_base+48(FP), R5
 
 loop40:
+	MOVW 0(R5), R6
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400200 // ldr d0, [x16, #0]
+	ADD $8, R5
+	MOVD R3, R8
+
+loop41:
 	MOVW 0(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
@@ -11353,15 +11353,15 @@ loop40:
 	ADD $4, R5
 	SUB $1, R8
 	CMP $1, R8
-	BGT loop40
+	BGT loop41
 	ADD R6<<3, R0, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
 	CMP R2, R5
-	BLT loop39
+	BLT loop40
 
-done36:
+done37:
 
-whole35:
+whole36:
 
 done2:
 	RET
@@ -11379,9 +11379,9 @@ matrix1:
 	MOVW 4(R0), R6
 	MOVW 8(R0), R5
 	CMP $4, R6
-	BLT done2
+	BLT done3
 
-loop3:
+loop4:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -11401,9 +11401,9 @@ loop3:
 	MOVD $0, R10
 	MOVD R5, R11
 	CMP $8, R11
-	BLT done4
+	BLT done6
 
-loop5:
+loop7:
 	ADD R10<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<3, R7, R16
@@ -11471,13 +11471,13 @@ loop5:
 	ADD $8, R10
 	SUB $8, R11
 	CMP $8, R11
-	BGE loop5
+	BGE loop7
 
-done4:
+done6:
 	CMP $2, R11
-	BLT done6
+	BLT done8
 
-loop7:
+loop9:
 	ADD R10<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<3, R7, R16
@@ -11503,11 +11503,11 @@ loop7:
 	ADD $2, R10
 	SUB $2, R11
 	CMP $2, R11
-	BGE loop7
+	BGE loop9
 
-done6:
+done8:
 	CMP $0, R11
-	BEQ whole8
+	BEQ whole10
 	ADD R10<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<3, R7, R16
@@ -11531,7 +11531,7 @@ done6:
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 
-whole8:
+whole10:
 	MOVD dots_base+48(FP), R10
 	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
@@ -11553,13 +11553,13 @@ whole8:
 	ADD $4, R4
 	SUB $4, R6
 	CMP $4, R6
-	BGE loop3
+	BGE loop4
 
-done2:
+done3:
 	CMP $3, R6
-	BLT done9
+	BLT done11
 
-loop10:
+loop12:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -11574,9 +11574,9 @@ loop10:
 	MOVD $0, R9
 	MOVD R5, R10
 	CMP $8, R10
-	BLT done11
+	BLT done14
 
-loop12:
+loop15:
 	ADD R9<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<3, R7, R16
@@ -11630,13 +11630,13 @@ loop12:
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop12
+	BGE loop15
 
-done11:
+done14:
 	CMP $2, R10
-	BLT done13
+	BLT done16
 
-loop14:
+loop17:
 	ADD R9<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<3, R7, R16
@@ -11657,11 +11657,11 @@ loop14:
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop14
+	BGE loop17
 
-done13:
+done16:
 	CMP $0, R10
-	BEQ whole15
+	BEQ whole18
 	ADD R9<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<3, R7, R16
@@ -11680,7 +11680,7 @@ done13:
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
 
-whole15:
+whole18:
 	MOVD dots_base+48(FP), R9
 	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
@@ -11699,13 +11699,13 @@ whole15:
 	ADD $3, R4
 	SUB $3, R6
 	CMP $3, R6
-	BGE loop10
+	BGE loop12
 
-done9:
+done11:
 	CMP $2, R6
-	BLT done16
+	BLT done19
 
-loop17:
+loop20:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	MOVD R5, R8
@@ -11715,9 +11715,9 @@ loop17:
 	MOVD $0, R8
 	MOVD R5, R9
 	CMP $8, R9
-	BLT done18
+	BLT done22
 
-loop19:
+loop23:
 	ADD R8<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<3, R7, R16
@@ -11757,13 +11757,13 @@ loop19:
 	ADD $8, R8
 	SUB $8, R9
 	CMP $8, R9
-	BGE loop19
+	BGE loop23
 
-done18:
+done22:
 	CMP $2, R9
-	BLT done20
+	BLT done24
 
-loop21:
+loop25:
 	ADD R8<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<3, R7, R16
@@ -11779,11 +11779,11 @@ loop21:
 	ADD $2, R8
 	SUB $2, R9
 	CMP $2, R9
-	BGE loop21
+	BGE loop25
 
-done20:
+done24:
 	CMP $0, R9
-	BEQ whole22
+	BEQ whole26
 	ADD R8<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<3, R7, R16
@@ -11797,7 +11797,7 @@ done20:
 	WORD $0xfd400203 // ldr d3, [x16, #0]
 	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
 
-whole22:
+whole26:
 	MOVD dots_base+48(FP), R8
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -11813,20 +11813,20 @@ whole22:
 	ADD $2, R4
 	SUB $2, R6
 	CMP $2, R6
-	BGE loop17
+	BGE loop20
 
-done16:
+done19:
 	CMP $1, R6
-	BLT done23
+	BLT done27
 
-loop24:
+loop28:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	MOVD $0, R7
 	MOVD R5, R8
 	CMP $8, R8
-	BLT done25
+	BLT done30
 
-loop26:
+loop31:
 	ADD R7<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -11852,13 +11852,13 @@ loop26:
 	ADD $8, R7
 	SUB $8, R8
 	CMP $8, R8
-	BGE loop26
+	BGE loop31
 
-done25:
+done30:
 	CMP $2, R8
-	BLT done27
+	BLT done32
 
-loop28:
+loop33:
 	ADD R7<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -11869,11 +11869,11 @@ loop28:
 	ADD $2, R7
 	SUB $2, R8
 	CMP $2, R8
-	BGE loop28
+	BGE loop33
 
-done27:
+done32:
 	CMP $0, R8
-	BEQ whole29
+	BEQ whole34
 	ADD R7<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -11882,7 +11882,7 @@ done27:
 	WORD $0xfd400202 // ldr d2, [x16, #0]
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 
-whole29:
+whole34:
 	MOVD dots_base+48(FP), R7
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -11895,9 +11895,9 @@ whole29:
 	ADD $1, R4
 	SUB $1, R6
 	CMP $1, R6
-	BGE loop24
+	BGE loop28
 
-done23:
+done27:
 	LSL $3, R5
 	ADD R5, R2
 	ADD R5, R3
@@ -11923,9 +11923,9 @@ matrix1:
 	MOVW 4(R0), R6
 	MOVW 8(R0), R5
 	CMP $4, R6
-	BLT done2
+	BLT done3
 
-loop3:
+loop4:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -11954,9 +11954,9 @@ loop3:
 	MOVD $0, R10
 	MOVD R5, R11
 	CMP $8, R11
-	BLT done4
+	BLT done6
 
-loop5:
+loop7:
 	ADD R10<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<3, R7, R16
@@ -12056,13 +12056,13 @@ loop5:
 	ADD $8, R10
 	SUB $8, R11
 	CMP $8, R11
-	BGE loop5
+	BGE loop7
 
-done4:
+done6:
 	CMP $2, R11
-	BLT done6
+	BLT done8
 
-loop7:
+loop9:
 	ADD R10<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<3, R7, R16
@@ -12096,11 +12096,11 @@ loop7:
 	ADD $2, R10
 	SUB $2, R11
 	CMP $2, R11
-	BGE loop7
+	BGE loop9
 
-done6:
+done8:
 	CMP $0, R11
-	BEQ whole8
+	BEQ whole10
 	ADD R10<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<3, R7, R16
@@ -12132,7 +12132,7 @@ done6:
 	ADD R10<<3, R3, R16
 	WORD $0xfd000209 // str d9, [x16, #0]
 
-whole8:
+whole10:
 	MOVD dots_base+48(FP), R10
 	WORD $0x6e004008 // ext v8.16b, v0.16b, v0.16b, #8
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -12154,13 +12154,13 @@ whole8:
 	ADD $4, R4
 	SUB $4, R6
 	CMP $4, R6
-	BGE loop3
+	BGE loop4
 
-done2:
+done3:
 	CMP $3, R6
-	BLT done9
+	BLT done11
 
-loop10:
+loop12:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -12182,9 +12182,9 @@ loop10:
 	MOVD $0, R9
 	MOVD R5, R10
 	CMP $8, R10
-	BLT done11
+	BLT done14
 
-loop12:
+loop15:
 	ADD R9<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<3, R7, R16
@@ -12266,13 +12266,13 @@ loop12:
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop12
+	BGE loop15
 
-done11:
+done14:
 	CMP $2, R10
-	BLT done13
+	BLT done16
 
-loop14:
+loop17:
 	ADD R9<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<3, R7, R16
@@ -12300,11 +12300,11 @@ loop14:
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop14
+	BGE loop17
 
-done13:
+done16:
 	CMP $0, R10
-	BEQ whole15
+	BEQ whole18
 	ADD R9<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<3, R7, R16
@@ -12330,7 +12330,7 @@ done13:
 	ADD R9<<3, R3, R16
 	WORD $0xfd000207 // str d7, [x16, #0]
 
-whole15:
+whole18:
 	MOVD dots_base+48(FP), R9
 	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
@@ -12349,13 +12349,13 @@ whole15:
 	ADD $3, R4
 	SUB $3, R6
 	CMP $3, R6
-	BGE loop10
+	BGE loop12
 
-done9:
+done11:
 	CMP $2, R6
-	BLT done16
+	BLT done19
 
-loop17:
+loop20:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	MOVD R5, R8
@@ -12370,9 +12370,9 @@ loop17:
 	MOVD $0, R8
 	MOVD R5, R9
 	CMP $8, R9
-	BLT done18
+	BLT done22
 
-loop19:
+loop23:
 	ADD R8<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<3, R7, R16
@@ -12436,13 +12436,13 @@ loop19:
 	ADD $8, R8
 	SUB $8, R9
 	CMP $8, R9
-	BGE loop19
+	BGE loop23
 
-done18:
+done22:
 	CMP $2, R9
-	BLT done20
+	BLT done24
 
-loop21:
+loop25:
 	ADD R8<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<3, R7, R16
@@ -12464,11 +12464,11 @@ loop21:
 	ADD $2, R8
 	SUB $2, R9
 	CMP $2, R9
-	BGE loop21
+	BGE loop25
 
-done20:
+done24:
 	CMP $0, R9
-	BEQ whole22
+	BEQ whole26
 	ADD R8<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<3, R7, R16
@@ -12488,7 +12488,7 @@ done20:
 	ADD R8<<3, R3, R16
 	WORD $0xfd000205 // str d5, [x16, #0]
 
-whole22:
+whole26:
 	MOVD dots_base+48(FP), R8
 	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
@@ -12504,13 +12504,13 @@ whole22:
 	ADD $2, R4
 	SUB $2, R6
 	CMP $2, R6
-	BGE loop17
+	BGE loop20
 
-done16:
+done19:
 	CMP $1, R6
-	BLT done23
+	BLT done27
 
-loop24:
+loop28:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	MOVD rowWeights_base+24(FP), R7
 	ADD R4<<3, R7, R16
@@ -12518,9 +12518,9 @@ loop24:
 	MOVD $0, R7
 	MOVD R5, R8
 	CMP $8, R8
-	BLT done25
+	BLT done30
 
-loop26:
+loop31:
 	ADD R7<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -12566,13 +12566,13 @@ loop26:
 	ADD $8, R7
 	SUB $8, R8
 	CMP $8, R8
-	BGE loop26
+	BGE loop31
 
-done25:
+done30:
 	CMP $2, R8
-	BLT done27
+	BLT done32
 
-loop28:
+loop33:
 	ADD R7<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -12588,11 +12588,11 @@ loop28:
 	ADD $2, R7
 	SUB $2, R8
 	CMP $2, R8
-	BGE loop28
+	BGE loop33
 
-done27:
+done32:
 	CMP $0, R8
-	BEQ whole29
+	BEQ whole34
 	ADD R7<<3, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -12606,7 +12606,7 @@ done27:
 	ADD R7<<3, R3, R16
 	WORD $0xfd000203 // str d3, [x16, #0]
 
-whole29:
+whole34:
 	MOVD dots_base+48(FP), R7
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -12619,9 +12619,9 @@ whole29:
 	ADD $1, R4
 	SUB $1, R6
 	CMP $1, R6
-	BGE loop24
+	BGE loop28
 
-done23:
+done27:
 	LSL $3, R5
 	ADD R5, R2
 	ADD R5, R3
@@ -12647,9 +12647,9 @@ matrix1:
 	MOVW 4(R0), R6
 	MOVW 8(R0), R5
 	CMP $4, R6
-	BLT done2
+	BLT done3
 
-loop3:
+loop4:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -12669,9 +12669,9 @@ loop3:
 	MOVD $0, R10
 	MOVD R5, R11
 	CMP $8, R11
-	BLT done4
+	BLT done6
 
-loop5:
+loop7:
 	ADD R10<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<2, R7, R16
@@ -12755,13 +12755,13 @@ loop5:
 	ADD $8, R10
 	SUB $8, R11
 	CMP $8, R11
-	BGE loop5
+	BGE loop7
 
-done4:
+done6:
 	CMP $2, R11
-	BLT done6
+	BLT done8
 
-loop7:
+loop9:
 	ADD R10<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<2, R7, R16
@@ -12791,11 +12791,11 @@ loop7:
 	ADD $2, R10
 	SUB $2, R11
 	CMP $2, R11
-	BGE loop7
+	BGE loop9
 
-done6:
+done8:
 	CMP $0, R11
-	BEQ whole8
+	BEQ whole10
 	ADD R10<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<2, R7, R16
@@ -12823,7 +12823,7 @@ done6:
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 
-whole8:
+whole10:
 	MOVD dots_base+48(FP), R10
 	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
@@ -12845,13 +12845,13 @@ whole8:
 	ADD $4, R4
 	SUB $4, R6
 	CMP $4, R6
-	BGE loop3
+	BGE loop4
 
-done2:
+done3:
 	CMP $3, R6
-	BLT done9
+	BLT done11
 
-loop10:
+loop12:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -12866,9 +12866,9 @@ loop10:
 	MOVD $0, R9
 	MOVD R5, R10
 	CMP $8, R10
-	BLT done11
+	BLT done14
 
-loop12:
+loop15:
 	ADD R9<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<2, R7, R16
@@ -12934,13 +12934,13 @@ loop12:
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop12
+	BGE loop15
 
-done11:
+done14:
 	CMP $2, R10
-	BLT done13
+	BLT done16
 
-loop14:
+loop17:
 	ADD R9<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<2, R7, R16
@@ -12964,11 +12964,11 @@ loop14:
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop14
+	BGE loop17
 
-done13:
+done16:
 	CMP $0, R10
-	BEQ whole15
+	BEQ whole18
 	ADD R9<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<2, R7, R16
@@ -12990,7 +12990,7 @@ done13:
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
 
-whole15:
+whole18:
 	MOVD dots_base+48(FP), R9
 	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
@@ -13009,13 +13009,13 @@ whole15:
 	ADD $3, R4
 	SUB $3, R6
 	CMP $3, R6
-	BGE loop10
+	BGE loop12
 
-done9:
+done11:
 	CMP $2, R6
-	BLT done16
+	BLT done19
 
-loop17:
+loop20:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	MOVD R5, R8
@@ -13025,9 +13025,9 @@ loop17:
 	MOVD $0, R8
 	MOVD R5, R9
 	CMP $8, R9
-	BLT done18
+	BLT done22
 
-loop19:
+loop23:
 	ADD R8<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<2, R7, R16
@@ -13075,13 +13075,13 @@ loop19:
 	ADD $8, R8
 	SUB $8, R9
 	CMP $8, R9
-	BGE loop19
+	BGE loop23
 
-done18:
+done22:
 	CMP $2, R9
-	BLT done20
+	BLT done24
 
-loop21:
+loop25:
 	ADD R8<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<2, R7, R16
@@ -13099,11 +13099,11 @@ loop21:
 	ADD $2, R8
 	SUB $2, R9
 	CMP $2, R9
-	BGE loop21
+	BGE loop25
 
-done20:
+done24:
 	CMP $0, R9
-	BEQ whole22
+	BEQ whole26
 	ADD R8<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<2, R7, R16
@@ -13119,7 +13119,7 @@ done20:
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
 
-whole22:
+whole26:
 	MOVD dots_base+48(FP), R8
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -13135,20 +13135,20 @@ whole22:
 	ADD $2, R4
 	SUB $2, R6
 	CMP $2, R6
-	BGE loop17
+	BGE loop20
 
-done16:
+done19:
 	CMP $1, R6
-	BLT done23
+	BLT done27
 
-loop24:
+loop28:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	MOVD $0, R7
 	MOVD R5, R8
 	CMP $8, R8
-	BLT done25
+	BLT done30
 
-loop26:
+loop31:
 	ADD R7<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -13178,13 +13178,13 @@ loop26:
 	ADD $8, R7
 	SUB $8, R8
 	CMP $8, R8
-	BGE loop26
+	BGE loop31
 
-done25:
+done30:
 	CMP $2, R8
-	BLT done27
+	BLT done32
 
-loop28:
+loop33:
 	ADD R7<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -13196,11 +13196,11 @@ loop28:
 	ADD $2, R7
 	SUB $2, R8
 	CMP $2, R8
-	BGE loop28
+	BGE loop33
 
-done27:
+done32:
 	CMP $0, R8
-	BEQ whole29
+	BEQ whole34
 	ADD R7<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -13210,7 +13210,7 @@ done27:
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 
-whole29:
+whole34:
 	MOVD dots_base+48(FP), R7
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -13223,9 +13223,9 @@ whole29:
 	ADD $1, R4
 	SUB $1, R6
 	CMP $1, R6
-	BGE loop24
+	BGE loop28
 
-done23:
+done27:
 	LSL $3, R5
 	ADD R5, R2
 	ADD R5, R3
@@ -13251,9 +13251,9 @@ matrix1:
 	MOVW 4(R0), R6
 	MOVW 8(R0), R5
 	CMP $4, R6
-	BLT done2
+	BLT done3
 
-loop3:
+loop4:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -13282,9 +13282,9 @@ loop3:
 	MOVD $0, R10
 	MOVD R5, R11
 	CMP $8, R11
-	BLT done4
+	BLT done6
 
-loop5:
+loop7:
 	ADD R10<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<2, R7, R16
@@ -13400,13 +13400,13 @@ loop5:
 	ADD $8, R10
 	SUB $8, R11
 	CMP $8, R11
-	BGE loop5
+	BGE loop7
 
-done4:
+done6:
 	CMP $2, R11
-	BLT done6
+	BLT done8
 
-loop7:
+loop9:
 	ADD R10<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<2, R7, R16
@@ -13444,11 +13444,11 @@ loop7:
 	ADD $2, R10
 	SUB $2, R11
 	CMP $2, R11
-	BGE loop7
+	BGE loop9
 
-done6:
+done8:
 	CMP $0, R11
-	BEQ whole8
+	BEQ whole10
 	ADD R10<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R10<<2, R7, R16
@@ -13484,7 +13484,7 @@ done6:
 	ADD R10<<3, R3, R16
 	WORD $0xfd000209 // str d9, [x16, #0]
 
-whole8:
+whole10:
 	MOVD dots_base+48(FP), R10
 	WORD $0x6e004008 // ext v8.16b, v0.16b, v0.16b, #8
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -13506,13 +13506,13 @@ whole8:
 	ADD $4, R4
 	SUB $4, R6
 	CMP $4, R6
-	BGE loop3
+	BGE loop4
 
-done2:
+done3:
 	CMP $3, R6
-	BLT done9
+	BLT done11
 
-loop10:
+loop12:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -13534,9 +13534,9 @@ loop10:
 	MOVD $0, R9
 	MOVD R5, R10
 	CMP $8, R10
-	BLT done11
+	BLT done14
 
-loop12:
+loop15:
 	ADD R9<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<2, R7, R16
@@ -13630,13 +13630,13 @@ loop12:
 	ADD $8, R9
 	SUB $8, R10
 	CMP $8, R10
-	BGE loop12
+	BGE loop15
 
-done11:
+done14:
 	CMP $2, R10
-	BLT done13
+	BLT done16
 
-loop14:
+loop17:
 	ADD R9<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<2, R7, R16
@@ -13667,11 +13667,11 @@ loop14:
 	ADD $2, R9
 	SUB $2, R10
 	CMP $2, R10
-	BGE loop14
+	BGE loop17
 
-done13:
+done16:
 	CMP $0, R10
-	BEQ whole15
+	BEQ whole18
 	ADD R9<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R9<<2, R7, R16
@@ -13700,7 +13700,7 @@ done13:
 	ADD R9<<3, R3, R16
 	WORD $0xfd000207 // str d7, [x16, #0]
 
-whole15:
+whole18:
 	MOVD dots_base+48(FP), R9
 	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
@@ -13719,13 +13719,13 @@ whole15:
 	ADD $3, R4
 	SUB $3, R6
 	CMP $3, R6
-	BGE loop10
+	BGE loop12
 
-done9:
+done11:
 	CMP $2, R6
-	BLT done16
+	BLT done19
 
-loop17:
+loop20:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	MOVD R5, R8
@@ -13740,9 +13740,9 @@ loop17:
 	MOVD $0, R8
 	MOVD R5, R9
 	CMP $8, R9
-	BLT done18
+	BLT done22
 
-loop19:
+loop23:
 	ADD R8<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<2, R7, R16
@@ -13814,13 +13814,13 @@ loop19:
 	ADD $8, R8
 	SUB $8, R9
 	CMP $8, R9
-	BGE loop19
+	BGE loop23
 
-done18:
+done22:
 	CMP $2, R9
-	BLT done20
+	BLT done24
 
-loop21:
+loop25:
 	ADD R8<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<2, R7, R16
@@ -13844,11 +13844,11 @@ loop21:
 	ADD $2, R8
 	SUB $2, R9
 	CMP $2, R9
-	BGE loop21
+	BGE loop25
 
-done20:
+done24:
 	CMP $0, R9
-	BEQ whole22
+	BEQ whole26
 	ADD R8<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R8<<2, R7, R16
@@ -13870,7 +13870,7 @@ done20:
 	ADD R8<<3, R3, R16
 	WORD $0xfd000205 // str d5, [x16, #0]
 
-whole22:
+whole26:
 	MOVD dots_base+48(FP), R8
 	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
@@ -13886,13 +13886,13 @@ whole22:
 	ADD $2, R4
 	SUB $2, R6
 	CMP $2, R6
-	BGE loop17
+	BGE loop20
 
-done16:
+done19:
 	CMP $1, R6
-	BLT done23
+	BLT done27
 
-loop24:
+loop28:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	MOVD rowWeights_base+24(FP), R7
 	ADD R4<<3, R7, R16
@@ -13900,9 +13900,9 @@ loop24:
 	MOVD $0, R7
 	MOVD R5, R8
 	CMP $8, R8
-	BLT done25
+	BLT done30
 
-loop26:
+loop31:
 	ADD R7<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -13952,13 +13952,13 @@ loop26:
 	ADD $8, R7
 	SUB $8, R8
 	CMP $8, R8
-	BGE loop26
+	BGE loop31
 
-done25:
+done30:
 	CMP $2, R8
-	BLT done27
+	BLT done32
 
-loop28:
+loop33:
 	ADD R7<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -13975,11 +13975,11 @@ loop28:
 	ADD $2, R7
 	SUB $2, R8
 	CMP $2, R8
-	BGE loop28
+	BGE loop33
 
-done27:
+done32:
 	CMP $0, R8
-	BEQ whole29
+	BEQ whole34
 	ADD R7<<2, R1, R16
 	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
 	ADD R7<<3, R2, R16
@@ -13994,7 +13994,7 @@ done27:
 	ADD R7<<3, R3, R16
 	WORD $0xfd000203 // str d3, [x16, #0]
 
-whole29:
+whole34:
 	MOVD dots_base+48(FP), R7
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -14007,9 +14007,9 @@ whole29:
 	ADD $1, R4
 	SUB $1, R6
 	CMP $1, R6
-	BGE loop24
+	BGE loop28
 
-done23:
+done27:
 	LSL $3, R5
 	ADD R5, R2
 	ADD R5, R3
@@ -14038,9 +14038,9 @@ TEXT ·powerSumsNEON(SB), NOSPLIT, $0-64
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done4
+	BLT done5
 
-loop5:
+loop6:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -14049,29 +14049,29 @@ loop5:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop5
+	BGE loop6
 
-done4:
+done5:
 	CMP $2, R5
-	BLT done6
+	BLT done7
 
-loop7:
+loop8:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop7
+	BGE loop8
 
-done6:
+done7:
 	CMP $0, R5
-	BEQ whole8
+	BEQ whole9
 	ADD R4<<3, R1, R16
 	WORD $0xfd400202 // ldr d2, [x16, #0]
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 
-whole8:
+whole9:
 	MOVD dst_base+0(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -14085,18 +14085,18 @@ whole8:
 many3:
 	MOVD $0, R4
 
-loop9:
+loop10:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	MOVD R4, R5
 
-loop10:
+loop11:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop10
+	BLT loop11
 	MOVD dst_base+0(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -14105,14 +14105,14 @@ loop10:
 	ADD R6, R5
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop9
+	BLT loop10
 	B done1
 
 higher2:
 	CMP $2, R0
-	BGT higher11
+	BGT higher12
 	CMP $1, R3
-	BGT many12
+	BGT many13
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -14120,9 +14120,9 @@ higher2:
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done13
+	BLT done15
 
-loop14:
+loop16:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
@@ -14135,13 +14135,13 @@ loop14:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop14
+	BGE loop16
 
-done13:
+done15:
 	CMP $2, R5
-	BLT done15
+	BLT done17
 
-loop16:
+loop18:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
@@ -14150,18 +14150,18 @@ loop16:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop16
+	BGE loop18
 
-done15:
+done17:
 	CMP $0, R5
-	BEQ whole17
+	BEQ whole19
 	ADD R4<<3, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 
-whole17:
+whole19:
 	MOVD dst_base+0(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -14177,17 +14177,17 @@ whole17:
 	ADD R5, R4
 	B done1
 
-many12:
+many13:
 	MOVD $0, R4
 
-loop18:
+loop20:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
 	MOVD R4, R5
 
-loop19:
+loop21:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
@@ -14195,7 +14195,7 @@ loop19:
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop19
+	BLT loop21
 	MOVD dst_base+0(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -14207,14 +14207,14 @@ loop19:
 	ADD R6, R5
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop18
+	BLT loop20
 	B done1
 
-higher11:
+higher12:
 	CMP $3, R0
-	BGT higher20
+	BGT higher22
 	CMP $1, R3
-	BGT many21
+	BGT many23
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -14224,9 +14224,9 @@ higher11:
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done22
+	BLT done25
 
-loop23:
+loop26:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
@@ -14243,13 +14243,13 @@ loop23:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop23
+	BGE loop26
 
-done22:
+done25:
 	CMP $2, R5
-	BLT done24
+	BLT done27
 
-loop25:
+loop28:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
@@ -14260,11 +14260,11 @@ loop25:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop25
+	BGE loop28
 
-done24:
+done27:
 	CMP $0, R5
-	BEQ whole26
+	BEQ whole29
 	ADD R4<<3, R1, R16
 	WORD $0xfd400206 // ldr d6, [x16, #0]
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
@@ -14273,7 +14273,7 @@ done24:
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 
-whole26:
+whole29:
 	MOVD dst_base+0(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -14294,10 +14294,10 @@ whole26:
 	ADD R5, R4
 	B done1
 
-many21:
+many23:
 	MOVD $0, R4
 
-loop27:
+loop30:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -14306,7 +14306,7 @@ loop27:
 	WORD $0x4f00e405 // movi v5.16b, #0
 	MOVD R4, R5
 
-loop28:
+loop31:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
@@ -14316,7 +14316,7 @@ loop28:
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop28
+	BLT loop31
 	MOVD dst_base+0(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -14331,14 +14331,14 @@ loop28:
 	ADD R6, R5
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop27
+	BLT loop30
 	B done1
 
-higher20:
+higher22:
 	CMP $4, R0
-	BGT higher29
+	BGT higher32
 	CMP $1, R3
-	BGT many30
+	BGT many33
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -14350,9 +14350,9 @@ higher20:
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done31
+	BLT done35
 
-loop32:
+loop36:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -14373,13 +14373,13 @@ loop32:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop32
+	BGE loop36
 
-done31:
+done35:
 	CMP $2, R5
-	BLT done33
+	BLT done37
 
-loop34:
+loop38:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -14392,11 +14392,11 @@ loop34:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop34
+	BGE loop38
 
-done33:
+done37:
 	CMP $0, R5
-	BEQ whole35
+	BEQ whole39
 	ADD R4<<3, R1, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -14407,7 +14407,7 @@ done33:
 	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 
-whole35:
+whole39:
 	MOVD dst_base+0(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -14433,10 +14433,10 @@ whole35:
 	ADD R5, R4
 	B done1
 
-many30:
+many33:
 	MOVD $0, R4
 
-loop36:
+loop40:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -14447,7 +14447,7 @@ loop36:
 	WORD $0x4f00e407 // movi v7.16b, #0
 	MOVD R4, R5
 
-loop37:
+loop41:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
@@ -14459,7 +14459,7 @@ loop37:
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop37
+	BLT loop41
 	MOVD dst_base+0(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -14477,14 +14477,14 @@ loop37:
 	ADD R6, R5
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop36
+	BLT loop40
 	B done1
 
-higher29:
+higher32:
 	CMP $5, R0
-	BGT higher38
+	BGT higher42
 	CMP $1, R3
-	BGT many39
+	BGT many43
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -14498,9 +14498,9 @@ higher29:
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done40
+	BLT done45
 
-loop41:
+loop46:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc0020a // ldr q10, [x16, #0]
 	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
@@ -14525,13 +14525,13 @@ loop41:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop41
+	BGE loop46
 
-done40:
+done45:
 	CMP $2, R5
-	BLT done42
+	BLT done47
 
-loop43:
+loop48:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc0020a // ldr q10, [x16, #0]
 	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
@@ -14546,11 +14546,11 @@ loop43:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop43
+	BGE loop48
 
-done42:
+done47:
 	CMP $0, R5
-	BEQ whole44
+	BEQ whole49
 	ADD R4<<3, R1, R16
 	WORD $0xfd40020a // ldr d10, [x16, #0]
 	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
@@ -14563,7 +14563,7 @@ done42:
 	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
 	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
 
-whole44:
+whole49:
 	MOVD dst_base+0(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -14594,10 +14594,10 @@ whole44:
 	ADD R5, R4
 	B done1
 
-many39:
+many43:
 	MOVD $0, R4
 
-loop45:
+loop50:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -14610,7 +14610,7 @@ loop45:
 	WORD $0x4f00e409 // movi v9.16b, #0
 	MOVD R4, R5
 
-loop46:
+loop51:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc0020a // ldr q10, [x16, #0]
 	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
@@ -14624,7 +14624,7 @@ loop46:
 	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop46
+	BLT loop51
 	MOVD dst_base+0(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -14645,10 +14645,10 @@ loop46:
 	ADD R6, R5
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop45
+	BLT loop50
 	B done1
 
-higher38:
+higher42:
 
 done1:
 	RET
@@ -14672,9 +14672,9 @@ TEXT ·polynomialNEON(SB), NOSPLIT, $0-64
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done4
+	BLT done5
 
-loop5:
+loop6:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
@@ -14685,13 +14685,13 @@ loop5:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop5
+	BGE loop6
 
-done4:
+done5:
 	CMP $2, R5
-	BLT done6
+	BLT done7
 
-loop7:
+loop8:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
@@ -14699,23 +14699,23 @@ loop7:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop7
+	BGE loop8
 
-done6:
+done7:
 	CMP $0, R5
-	BEQ whole8
+	BEQ whole9
 	ADD R4<<3, R1, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0xfd000202 // str d2, [x16, #0]
 
-whole8:
+whole9:
 	B done1
 
 many3:
 	MOVD $0, R4
 
-loop9:
+loop10:
 	MOVD coefficients_base+24(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -14724,24 +14724,24 @@ loop9:
 	ADD R6, R5
 	MOVD R4, R5
 
-loop10:
+loop11:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x3d800202 // str q2, [x16, #0]
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop10
+	BLT loop11
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop9
+	BLT loop10
 	B done1
 
 higher2:
 	CMP $1, R0
-	BGT higher11
+	BGT higher12
 	CMP $1, R3
-	BGT many12
+	BGT many13
 	MOVD coefficients_base+24(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -14752,9 +14752,9 @@ higher2:
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done13
+	BLT done15
 
-loop14:
+loop16:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
@@ -14769,13 +14769,13 @@ loop14:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop14
+	BGE loop16
 
-done13:
+done15:
 	CMP $2, R5
-	BLT done15
+	BLT done17
 
-loop16:
+loop18:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
@@ -14785,11 +14785,11 @@ loop16:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop16
+	BGE loop18
 
-done15:
+done17:
 	CMP $0, R5
-	BEQ whole17
+	BEQ whole19
 	ADD R4<<3, R1, R16
 	WORD $0xfd400202 // ldr d2, [x16, #0]
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
@@ -14797,13 +14797,13 @@ done15:
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	WORD $0xfd000204 // str d4, [x16, #0]
 
-whole17:
+whole19:
 	B done1
 
-many12:
+many13:
 	MOVD $0, R4
 
-loop18:
+loop20:
 	MOVD coefficients_base+24(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -14815,7 +14815,7 @@ loop18:
 	ADD R6, R5
 	MOVD R4, R5
 
-loop19:
+loop21:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
@@ -14824,17 +14824,17 @@ loop19:
 	WORD $0x3d800204 // str q4, [x16, #0]
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop19
+	BLT loop21
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop18
+	BLT loop20
 	B done1
 
-higher11:
+higher12:
 	CMP $2, R0
-	BGT higher20
+	BGT higher22
 	CMP $1, R3
-	BGT many21
+	BGT many23
 	MOVD coefficients_base+24(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -14847,9 +14847,9 @@ higher11:
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done22
+	BLT done25
 
-loop23:
+loop26:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x4ea21c44 // mov v4.16b, v2.16b
@@ -14868,13 +14868,13 @@ loop23:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop23
+	BGE loop26
 
-done22:
+done25:
 	CMP $2, R5
-	BLT done24
+	BLT done27
 
-loop25:
+loop28:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x4ea21c44 // mov v4.16b, v2.16b
@@ -14886,11 +14886,11 @@ loop25:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop25
+	BGE loop28
 
-done24:
+done27:
 	CMP $0, R5
-	BEQ whole26
+	BEQ whole29
 	ADD R4<<3, R1, R16
 	WORD $0xfd400203 // ldr d3, [x16, #0]
 	WORD $0x4ea21c44 // mov v4.16b, v2.16b
@@ -14900,13 +14900,13 @@ done24:
 	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
 	WORD $0xfd000204 // str d4, [x16, #0]
 
-whole26:
+whole29:
 	B done1
 
-many21:
+many23:
 	MOVD $0, R4
 
-loop27:
+loop30:
 	MOVD coefficients_base+24(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -14921,7 +14921,7 @@ loop27:
 	ADD R6, R5
 	MOVD R4, R5
 
-loop28:
+loop31:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
 	WORD $0x4ea21c44 // mov v4.16b, v2.16b
@@ -14932,17 +14932,17 @@ loop28:
 	WORD $0x3d800204 // str q4, [x16, #0]
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop28
+	BLT loop31
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop27
+	BLT loop30
 	B done1
 
-higher20:
+higher22:
 	CMP $3, R0
-	BGT higher29
+	BGT higher32
 	CMP $1, R3
-	BGT many30
+	BGT many33
 	MOVD coefficients_base+24(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -14957,9 +14957,9 @@ higher20:
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done31
+	BLT done35
 
-loop32:
+loop36:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4ea31c65 // mov v5.16b, v3.16b
@@ -14982,13 +14982,13 @@ loop32:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop32
+	BGE loop36
 
-done31:
+done35:
 	CMP $2, R5
-	BLT done33
+	BLT done37
 
-loop34:
+loop38:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4ea31c65 // mov v5.16b, v3.16b
@@ -15002,11 +15002,11 @@ loop34:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop34
+	BGE loop38
 
-done33:
+done37:
 	CMP $0, R5
-	BEQ whole35
+	BEQ whole39
 	ADD R4<<3, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x4ea31c65 // mov v5.16b, v3.16b
@@ -15018,13 +15018,13 @@ done33:
 	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
 	WORD $0xfd000206 // str d6, [x16, #0]
 
-whole35:
+whole39:
 	B done1
 
-many30:
+many33:
 	MOVD $0, R4
 
-loop36:
+loop40:
 	MOVD coefficients_base+24(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -15042,7 +15042,7 @@ loop36:
 	ADD R6, R5
 	MOVD R4, R5
 
-loop37:
+loop41:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4ea31c65 // mov v5.16b, v3.16b
@@ -15055,17 +15055,17 @@ loop37:
 	WORD $0x3d800206 // str q6, [x16, #0]
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop37
+	BLT loop41
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop36
+	BLT loop40
 	B done1
 
-higher29:
+higher32:
 	CMP $4, R0
-	BGT higher38
+	BGT higher42
 	CMP $1, R3
-	BGT many39
+	BGT many43
 	MOVD coefficients_base+24(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -15082,9 +15082,9 @@ higher29:
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done40
+	BLT done45
 
-loop41:
+loop46:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4ea41c86 // mov v6.16b, v4.16b
@@ -15111,13 +15111,13 @@ loop41:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop41
+	BGE loop46
 
-done40:
+done45:
 	CMP $2, R5
-	BLT done42
+	BLT done47
 
-loop43:
+loop48:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4ea41c86 // mov v6.16b, v4.16b
@@ -15133,11 +15133,11 @@ loop43:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop43
+	BGE loop48
 
-done42:
+done47:
 	CMP $0, R5
-	BEQ whole44
+	BEQ whole49
 	ADD R4<<3, R1, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x4ea41c86 // mov v6.16b, v4.16b
@@ -15151,13 +15151,13 @@ done42:
 	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
 	WORD $0xfd000206 // str d6, [x16, #0]
 
-whole44:
+whole49:
 	B done1
 
-many39:
+many43:
 	MOVD $0, R4
 
-loop45:
+loop50:
 	MOVD coefficients_base+24(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -15178,7 +15178,7 @@ loop45:
 	ADD R6, R5
 	MOVD R4, R5
 
-loop46:
+loop51:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4ea41c86 // mov v6.16b, v4.16b
@@ -15193,17 +15193,17 @@ loop46:
 	WORD $0x3d800206 // str q6, [x16, #0]
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop46
+	BLT loop51
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop45
+	BLT loop50
 	B done1
 
-higher38:
+higher42:
 	CMP $5, R0
-	BGT higher47
+	BGT higher52
 	CMP $1, R3
-	BGT many48
+	BGT many53
 	MOVD coefficients_base+24(FP), R4
 	MOVD R3, R5
 	LSL $3, R5
@@ -15222,9 +15222,9 @@ higher38:
 	MOVD $0, R4
 	MOVD R2, R5
 	CMP $4, R5
-	BLT done49
+	BLT done55
 
-loop50:
+loop56:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
 	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
@@ -15255,13 +15255,13 @@ loop50:
 	ADD $4, R4
 	SUB $4, R5
 	CMP $4, R5
-	BGE loop50
+	BGE loop56
 
-done49:
+done55:
 	CMP $2, R5
-	BLT done51
+	BLT done57
 
-loop52:
+loop58:
 	ADD R4<<3, R1, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
 	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
@@ -15279,11 +15279,11 @@ loop52:
 	ADD $2, R4
 	SUB $2, R5
 	CMP $2, R5
-	BGE loop52
+	BGE loop58
 
-done51:
+done57:
 	CMP $0, R5
-	BEQ whole53
+	BEQ whole59
 	ADD R4<<3, R1, R16
 	WORD $0xfd400206 // ldr d6, [x16, #0]
 	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
@@ -15299,13 +15299,13 @@ done51:
 	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
 	WORD $0xfd000208 // str d8, [x16, #0]
 
-whole53:
+whole59:
 	B done1
 
-many48:
+many53:
 	MOVD $0, R4
 
-loop54:
+loop60:
 	MOVD coefficients_base+24(FP), R5
 	MOVD R3, R6
 	LSL $3, R6
@@ -15329,7 +15329,7 @@ loop54:
 	ADD R6, R5
 	MOVD R4, R5
 
-loop55:
+loop61:
 	ADD R5<<3, R1, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
 	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
@@ -15346,13 +15346,13 @@ loop55:
 	WORD $0x3d800208 // str q8, [x16, #0]
 	ADD R3, R5
 	CMP R2, R5
-	BLT loop55
+	BLT loop61
 	ADD $2, R4
 	CMP R3, R4
-	BLT loop54
+	BLT loop60
 	B done1
 
-higher47:
+higher52:
 
 done1:
 	RET
