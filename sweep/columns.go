@@ -35,7 +35,7 @@ type column struct {
 func (p *Plan) resultColumns() []column {
 	steps := make([]string, len(p.Spec.Eta))
 	for i, eta := range p.Spec.Eta {
-		steps[i] = formatEta(eta)
+		steps[i] = FormatEta(eta)
 	}
 	stepKind, stepCells := inferKind(steps, reals)
 	columns := []column{

@@ -128,7 +128,7 @@ func (s Spec) check() error {
 	}
 	steps := make([]string, len(s.Eta))
 	for i, eta := range s.Eta {
-		steps[i] = cmp.Or(formatEta(eta), "default")
+		steps[i] = cmp.Or(FormatEta(eta), "default")
 		if slices.ContainsFunc(eta, func(x float64) bool { return !(x > 0) || math.IsInf(x, 0) }) {
 			return errorf("eta", "%s is no step; it must be positive and finite", steps[i])
 		}
@@ -167,7 +167,8 @@ func (s Spec) rule(name string) (learners.Rule, error) {
 	return learners.Parse(name)
 }
 
-func formatEta(eta []float64) string {
+// FormatEta writes a step as the tables do, with spaces between the players.
+func FormatEta(eta []float64) string {
 	steps := make([]string, len(eta))
 	for i, step := range eta {
 		steps[i] = formatNumber(step)

@@ -36,9 +36,6 @@ type Arm struct {
 	WorstGap float64 `json:"worst_relative_gap"`
 }
 
-// Step writes Eta as the tables do.
-func (a *Arm) Step() string { return formatEta(a.Eta) }
-
 // add takes rows in their order, and returns the number of the row's arm.
 func (s *Summary) add(row *Row) int {
 	if len(s.Arms) > 0 {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,7 +23,7 @@ func (s *shell) plotCommand() *cobra.Command {
 		Long: `Plot draws, as SVG, PNG or PDF:
 
   TRACE...           the gap, the regret or the strategies in files from learn --trace or online --trace
-  DIR                the results of a sweep
+  DIR                the results of a sweep, in DIR/plot.svg unless -o names a file
   GAME DISTRIBUTION  two players' joint distribution, as a heat map
   GAME               the payoffs that two players can get in a CCE and in a CE
 
@@ -31,7 +32,12 @@ func (s *shell) plotCommand() *cobra.Command {
   hindsight plot trace.csv --y strategy -o strategies.png
   hindsight plot traffic answer.csv -o answer.pdf
   hindsight plot chicken -o payoffs.svg`,
-		Args: cobra.MinimumNArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && isFolder(args[0]) && !cmd.Flags().Changed("output") {
+				return cmd.Flags().Set("output", filepath.Join(args[0], "plot.svg"))
+			}
+			return cobra.MinimumNArgs(1)(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.x, o.y = strings.ToLower(o.x), strings.ToLower(o.y)
 			panels, err := s.panels(cmd.Context(), args, o)
@@ -42,7 +48,7 @@ func (s *shell) plotCommand() *cobra.Command {
 		},
 	}
 	plotOutputFlag(cmd, &o.output)
-	choiceFlag(cmd, &o.x, "x", "what a trace is drawn against", "rounds", "calls", "seconds")
+	choiceFlag(cmd, &o.x, "x", "what a trace or a sweep is drawn against", "rounds", "calls", "seconds", "eta", "share")
 	choiceFlag(cmd, &o.y, "y", "what is drawn of a trace", "gap", "regret", "strategy")
 	cmd.Flags().StringVar(&o.title, "title", "", "the `text` above the plot")
 	s.gameFlags(cmd)
@@ -55,6 +61,9 @@ func plotOutputFlag(cmd *cobra.Command, path *string) {
 }
 
 func (s *shell) panels(ctx context.Context, args []string, o plotOptions) ([]plots.Panel, error) {
+	if len(args) == 1 && isFolder(args[0]) {
+		return s.plotSweep(ctx, args[0], o)
+	}
 	info, err := os.Stat(args[0])
 	// A pipe can be read only once, so there the flags must tell a trace from a game.
 	isFile := err == nil && info.Mode().IsRegular()

@@ -49,7 +49,7 @@ func (s *shell) printArms(arms []sweep.Arm) {
 			figures = []string{fmt.Sprintf("%.0f", a.MeanRounds), fmt.Sprintf("%.2e", a.MeanGap), fmt.Sprintf("%.2e", a.WorstGap)}
 		}
 		counts := []string{strconv.Itoa(a.Runs), strconv.Itoa(a.Met), strconv.Itoa(a.Failed)}
-		t.add(slices.Concat([]string{a.Game, a.Learner, cmp.Or(a.Step(), "-")}, counts, figures)...)
+		t.add(slices.Concat([]string{a.Game, a.Learner, cmp.Or(sweep.FormatEta(a.Eta), "-")}, counts, figures)...)
 	}
 	for _, column := range []int{5, 4} { // failed and met, which are often all 0
 		if !slices.ContainsFunc(t.rows[1:], func(row []string) bool { return row[column] != "0" }) {
