@@ -24,7 +24,7 @@ need_python() {
 	local prefix=${HINDSIGHT_CI_PYTHON:-$tools/python}
 	if [[ ! -x $prefix/bin/mypy ]]; then
 		micromamba create -qy -p "$prefix" -f bench/peers/environment.yml
-		micromamba install -qy -p "$prefix" -c conda-forge ruff mypy pytest pandas pyarrow
+		micromamba install -qy -p "$prefix" -c conda-forge ruff mypy pytest pandas pyarrow pip setuptools wheel
 	fi
 	PATH=$prefix/bin:$PATH
 }
