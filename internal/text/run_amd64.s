@@ -121,6 +121,21 @@ convert:
 	TESTQ EXPONENT, EXPONENT
 	JEQ   integer
 
+	// A short mantissa and a small power of ten are both exact, so their quotient is rounded right.
+	MOVQ       EXPONENT, CX
+	NEGQ       CX
+	CMPQ       CX, $18
+	JHI        scale
+	MOVQ       BX, AX
+	SHRQ       $40, AX // well short of full precision, so that the branch is predictable
+	JNE        scale
+	LEAQ       ·tens(SB), AX
+	VCVTSI2SDQ BX, X8, X0
+	VCVTSI2SDQ (AX)(CX*8), X8, X1
+	VDIVSD     X1, X0, X0
+	VMOVQ      X0, BX
+	JMP        store
+
 	// See scanDecimal for the method.
 scale:
 	LZCNTQ BX, CX
