@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/joint"
 )
@@ -39,7 +40,8 @@ type Result struct {
 	Standing
 	// Met says that the run reached [Options.StopAt].
 	Met bool
-	// Joint is the run's answer, if [Config.Keep] asked for it.
+	// Joint is the run's answer, if [Config.Keep] asked for it. The gaps and
+	// payoffs are then this distribution's, in float64, whatever precision found it.
 	Joint joint.Distribution
 }
 
@@ -49,7 +51,7 @@ func Play(ctx context.Context, config Config, options Options, runs ...Run) ([]R
 	if config.Rounds == 0 {
 		return nil, fault.Input("the number of rounds must be positive")
 	}
-	p := play{Options: options, began: time.Now(), results: make([]Result, len(runs)), playing: len(runs), nextTrace: math.MaxInt}
+	p := play{Options: options, engine: config.Engine, began: time.Now(), results: make([]Result, len(runs)), playing: len(runs), nextTrace: math.MaxInt}
 	if p.StopAt > 0 {
 		p.witnesses = make([]witness, len(runs))
 	}
@@ -82,6 +84,7 @@ func Play(ctx context.Context, config Config, options Options, runs ...Run) ([]R
 
 type play struct {
 	Options
+	engine    game.Engine
 	loop      *Loop
 	began     time.Time
 	results   []Result
@@ -127,7 +130,24 @@ func (p *play) finish(run int) {
 	result := &p.results[run]
 	result.Standing, result.Joint = p.loop.Standing(run), p.loop.Joint(run)
 	p.playing--
+	if result.Joint != nil && p.failure == nil && (p.engine.Float32 || !p.loop.recorders[run].Exact()) {
+		p.failure = p.certify(run)
+	}
 	p.trace(run, result.Standing)
+}
+
+// certify replaces a run's accounts, where they do not describe its answer
+// exactly, by the checker's. The answer is owed even after an interruption.
+func (p *play) certify(run int) error {
+	result, exact := &p.results[run], p.engine
+	exact.Float32 = false
+	certificate, err := joint.VerifyCCE(context.Background(), p.loop.games[run], result.Joint, exact)
+	if err != nil {
+		return err
+	}
+	result.Gap, result.RelativeGap, result.Payoffs = certificate.CCE.Absolute, certificate.CCE.Relative, certificate.Payoffs
+	result.Met = result.Met && result.RelativeGap <= p.StopAt
+	return nil
 }
 
 func (p *play) trace(run int, standing Standing) {
