@@ -49,7 +49,7 @@ func NewLoop(config Config, runs ...Run) (*Loop, error) {
 	for lane, run := range runs {
 		l.games[lane] = run.Game
 		if config.Keep {
-			l.recorders = append(l.recorders, joint.NewRecorder(layout, lane))
+			l.recorders = append(l.recorders, joint.NewRecorder(layout, lane).For(run.Game))
 		}
 	}
 	l.oracle = game.NewBatchOracle(layout, l.games, config.Engine)

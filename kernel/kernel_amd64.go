@@ -44,6 +44,7 @@ func routinesAVX512() (r routines) {
 	r.foldSingle.dot = foldSingleDotAVX512
 	r.foldSingle.both = foldSingleBothAVX512
 	r.combineAll = combineAllAVX512
+	r.combineAll32 = combineAll32AVX512
 	r.combine = combineAVX512
 	r.outer = outerAVX512
 	r.combineLanes = combineLanesAVX512
@@ -174,7 +175,10 @@ func foldSingleDotAVX512(sums, rowWeights, dots, colWeights []float32, data []fl
 func foldSingleBothAVX512(sums, rowWeights, dots, colWeights []float32, data []float32, rows []int32, stride int)
 
 //go:noescape
-func combineAllAVX512(steps []Combination)
+func combineAllAVX512(steps []Combination[float64])
+
+//go:noescape
+func combineAll32AVX512(steps []Combination[float32])
 
 //go:noescape
 func combineAVX512(dst, weights, a []float64, stride int)
@@ -252,6 +256,7 @@ func routinesAVX2() (r routines) {
 	r.foldSingle.dot = foldSingleDotAVX2
 	r.foldSingle.both = foldSingleBothAVX2
 	r.combineAll = combineAllAVX2
+	r.combineAll32 = combineAll32AVX2
 	r.combine = combineAVX2
 	r.outer = outerAVX2
 	r.combineLanes = combineLanesAVX2
@@ -382,7 +387,10 @@ func foldSingleDotAVX2(sums, rowWeights, dots, colWeights []float32, data []floa
 func foldSingleBothAVX2(sums, rowWeights, dots, colWeights []float32, data []float32, rows []int32, stride int)
 
 //go:noescape
-func combineAllAVX2(steps []Combination)
+func combineAllAVX2(steps []Combination[float64])
+
+//go:noescape
+func combineAll32AVX2(steps []Combination[float32])
 
 //go:noescape
 func combineAVX2(dst, weights, a []float64, stride int)

@@ -7208,6 +7208,320 @@ whole27:
 	VZEROUPPER
 	RET
 
+// func combineAll32AVX512(steps []struct{})
+// Requires: AVX, AVX512F, BMI2
+TEXT ·combineAll32AVX512(SB), NOSPLIT, $0-24
+	MOVQ steps_base+0(FP), AX
+	MOVQ steps_len+8(FP), BX
+
+loop1:
+	MOVQ 24(AX), CX
+	MOVQ 32(AX), DX
+	SHLQ $0x02, DX
+	ADDQ CX, DX
+	MOVQ (AX), SI
+	MOVQ 8(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 72(AX), R9
+	SHLQ $0x02, R9
+	CMPQ DI, $+64
+	JL   smaller2
+	CMPQ DI, $+128
+	JL   done3
+
+loop4:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop5:
+	VBROADCASTSS (R10), Z8
+	VFMADD231PS  (R11), Z8, Z0
+	VFMADD231PS  64(R11), Z8, Z1
+	VFMADD231PS  128(R11), Z8, Z2
+	VFMADD231PS  192(R11), Z8, Z3
+	VFMADD231PS  256(R11), Z8, Z4
+	VFMADD231PS  320(R11), Z8, Z5
+	VFMADD231PS  384(R11), Z8, Z6
+	VFMADD231PS  448(R11), Z8, Z7
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop5
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS      Z3, 192(SI)
+	VMOVUPS      Z4, 256(SI)
+	VMOVUPS      Z5, 320(SI)
+	VMOVUPS      Z6, 384(SI)
+	VMOVUPS      Z7, 448(SI)
+	ADDQ         $+512, SI
+	ADDQ         $+512, R8
+	SUBQ         $+128, DI
+	CMPQ         DI, $+128
+	JGE          loop4
+
+done3:
+	CMPQ DI, $+112
+	JL   done6
+
+loop7:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop8:
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  (R11), Z7, Z0
+	VFMADD231PS  64(R11), Z7, Z1
+	VFMADD231PS  128(R11), Z7, Z2
+	VFMADD231PS  192(R11), Z7, Z3
+	VFMADD231PS  256(R11), Z7, Z4
+	VFMADD231PS  320(R11), Z7, Z5
+	VFMADD231PS  384(R11), Z7, Z6
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop8
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS      Z3, 192(SI)
+	VMOVUPS      Z4, 256(SI)
+	VMOVUPS      Z5, 320(SI)
+	VMOVUPS      Z6, 384(SI)
+	ADDQ         $+448, SI
+	ADDQ         $+448, R8
+	SUBQ         $+112, DI
+	CMPQ         DI, $+112
+	JGE          loop7
+
+done6:
+	CMPQ DI, $+96
+	JL   done9
+
+loop10:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop11:
+	VBROADCASTSS (R10), Z6
+	VFMADD231PS  (R11), Z6, Z0
+	VFMADD231PS  64(R11), Z6, Z1
+	VFMADD231PS  128(R11), Z6, Z2
+	VFMADD231PS  192(R11), Z6, Z3
+	VFMADD231PS  256(R11), Z6, Z4
+	VFMADD231PS  320(R11), Z6, Z5
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop11
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS      Z3, 192(SI)
+	VMOVUPS      Z4, 256(SI)
+	VMOVUPS      Z5, 320(SI)
+	ADDQ         $+384, SI
+	ADDQ         $+384, R8
+	SUBQ         $+96, DI
+	CMPQ         DI, $+96
+	JGE          loop10
+
+done9:
+	CMPQ DI, $+80
+	JL   done12
+
+loop13:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop14:
+	VBROADCASTSS (R10), Z5
+	VFMADD231PS  (R11), Z5, Z0
+	VFMADD231PS  64(R11), Z5, Z1
+	VFMADD231PS  128(R11), Z5, Z2
+	VFMADD231PS  192(R11), Z5, Z3
+	VFMADD231PS  256(R11), Z5, Z4
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop14
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS      Z3, 192(SI)
+	VMOVUPS      Z4, 256(SI)
+	ADDQ         $+320, SI
+	ADDQ         $+320, R8
+	SUBQ         $+80, DI
+	CMPQ         DI, $+80
+	JGE          loop13
+
+done12:
+	CMPQ DI, $+64
+	JL   done15
+
+loop16:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop17:
+	VBROADCASTSS (R10), Z4
+	VFMADD231PS  (R11), Z4, Z0
+	VFMADD231PS  64(R11), Z4, Z1
+	VFMADD231PS  128(R11), Z4, Z2
+	VFMADD231PS  192(R11), Z4, Z3
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop17
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS      Z3, 192(SI)
+	ADDQ         $+256, SI
+	ADDQ         $+256, R8
+	SUBQ         $+64, DI
+	CMPQ         DI, $+64
+	JGE          loop16
+
+done15:
+smaller2:
+	CMPQ DI, $+48
+	JL   done18
+
+loop19:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop20:
+	VBROADCASTSS (R10), Z3
+	VFMADD231PS  (R11), Z3, Z0
+	VFMADD231PS  64(R11), Z3, Z1
+	VFMADD231PS  128(R11), Z3, Z2
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop20
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, 64(SI)
+	VMOVUPS      Z2, 128(SI)
+	ADDQ         $+192, SI
+	ADDQ         $+192, R8
+	SUBQ         $+48, DI
+	CMPQ         DI, $+48
+	JGE          loop19
+
+done18:
+	CMPQ DI, $+32
+	JL   done21
+
+loop22:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop23:
+	VBROADCASTSS (R10), Z2
+	VFMADD231PS  (R11), Z2, Z0
+	VFMADD231PS  64(R11), Z2, Z1
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop23
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, 64(SI)
+	ADDQ         $+128, SI
+	ADDQ         $+128, R8
+	SUBQ         $+32, DI
+	CMPQ         DI, $+32
+	JGE          loop22
+
+done21:
+	CMPQ DI, $+16
+	JL   done24
+
+loop25:
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop26:
+	VBROADCASTSS (R10), Z1
+	VFMADD231PS  (R11), Z1, Z0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop26
+	VMOVUPS      Z0, (SI)
+	ADDQ         $+64, SI
+	ADDQ         $+64, R8
+	SUBQ         $+16, DI
+	CMPQ         DI, $+16
+	JGE          loop25
+
+done24:
+	CMPQ   DI, $+0
+	JE     whole27
+	MOVL   $-1, R10
+	BZHIL  DI, R10, R10
+	KMOVW  R10, K1
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop28:
+	VBROADCASTSS (R10), Z1
+	VMOVUPS.Z    (R11), K1, Z2
+	VFMADD231PS  Z2, Z1, Z0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop28
+	VMOVUPS      Z0, K1, (SI)
+
+whole27:
+	ADDQ $+80, AX
+	SUBQ $+1, BX
+	CMPQ BX, $+0
+	JG   loop1
+	VZEROUPPER
+	RET
+
 // func combineAVX512(dst []float64, weights []float64, a []float64, stride int)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·combineAVX512(SB), NOSPLIT, $0-80
@@ -7519,51 +7833,139 @@ whole26:
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·outerAVX512(SB), NOSPLIT, $0-72
 	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), BX
-	MOVQ         b_base+48(FP), CX
-	MOVQ         b_len+56(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         b_len+56(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         a_len+32(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         a_base+24(FP), SI
+	ADDQ         SI, DX
 	VBROADCASTSD bits2d30000000000000<>+0(SB), Z0
-	MOVQ         DX, SI
-	SHLQ         $0x03, SI
-	MOVQ         a_len+32(FP), DI
+	MOVQ         b_len+56(FP), SI
+	CMPQ         SI, $+32
+	JL           done2
 
-loop1:
-	VBROADCASTSD (BX), Z1
-	MOVQ         $+0, R8
-	MOVQ         DX, R9
-	CMPQ         R9, $+8
-	JL           done3
+loop3:
+	MOVQ    a_base+24(FP), DI
+	MOVQ    AX, R8
+	VMOVUPD (BX), Z1
+	VMOVUPD 64(BX), Z2
+	VMOVUPD 128(BX), Z3
+	VMOVUPD 192(BX), Z4
 
 loop4:
-	VMULPD   (CX)(R8*8), Z1, Z2
-	VCMPPD   $0x1d, Z0, Z2, K2
-	VPMOVM2Q K2, Z3
-	VANDPS   Z3, Z2, Z2
-	VMOVUPD  Z2, (AX)(R8*8)
-	ADDQ     $+8, R8
-	SUBQ     $+8, R9
-	CMPQ     R9, $+8
-	JGE      loop4
+	VBROADCASTSD (DI), Z5
+	VMULPD       Z1, Z5, Z6
+	VCMPPD       $0x1d, Z0, Z6, K2
+	VPMOVM2Q     K2, Z7
+	VANDPS       Z7, Z6, Z6
+	VMOVUPD      Z6, (R8)
+	VMULPD       Z2, Z5, Z6
+	VCMPPD       $0x1d, Z0, Z6, K2
+	VPMOVM2Q     K2, Z7
+	VANDPS       Z7, Z6, Z6
+	VMOVUPD      Z6, 64(R8)
+	VMULPD       Z3, Z5, Z6
+	VCMPPD       $0x1d, Z0, Z6, K2
+	VPMOVM2Q     K2, Z7
+	VANDPS       Z7, Z6, Z6
+	VMOVUPD      Z6, 128(R8)
+	VMULPD       Z4, Z5, Z6
+	VCMPPD       $0x1d, Z0, Z6, K2
+	VPMOVM2Q     K2, Z7
+	VANDPS       Z7, Z6, Z6
+	VMOVUPD      Z6, 192(R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop4
+	ADDQ         $+256, AX
+	ADDQ         $+256, BX
+	SUBQ         $+32, SI
+	CMPQ         SI, $+32
+	JGE          loop3
 
-done3:
-	CMPQ      R9, $+0
-	JE        whole5
-	MOVL      $-1, R10
-	BZHIL     R9, R10, R10
-	KMOVW     R10, K1
-	VMOVUPD.Z (CX)(R8*8), K1, Z2
-	VMULPD    Z2, Z1, Z3
-	VCMPPD    $0x1d, Z0, Z3, K2
-	VPMOVM2Q  K2, Z4
-	VANDPS    Z4, Z3, Z3
-	VMOVUPD   Z3, K1, (AX)(R8*8)
+done2:
+	CMPQ SI, $+16
+	JL   done5
 
-whole5:
-	ADDQ $+8, BX
-	ADDQ SI, AX
-	SUBQ $+1, DI
-	CMPQ DI, $+0
-	JG   loop1
+loop6:
+	MOVQ    a_base+24(FP), DI
+	MOVQ    AX, R8
+	VMOVUPD (BX), Z1
+	VMOVUPD 64(BX), Z2
+
+loop7:
+	VBROADCASTSD (DI), Z3
+	VMULPD       Z1, Z3, Z4
+	VCMPPD       $0x1d, Z0, Z4, K2
+	VPMOVM2Q     K2, Z5
+	VANDPS       Z5, Z4, Z4
+	VMOVUPD      Z4, (R8)
+	VMULPD       Z2, Z3, Z4
+	VCMPPD       $0x1d, Z0, Z4, K2
+	VPMOVM2Q     K2, Z5
+	VANDPS       Z5, Z4, Z4
+	VMOVUPD      Z4, 64(R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop7
+	ADDQ         $+128, AX
+	ADDQ         $+128, BX
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          loop6
+
+done5:
+	CMPQ SI, $+8
+	JL   done8
+
+loop9:
+	MOVQ    a_base+24(FP), DI
+	MOVQ    AX, R8
+	VMOVUPD (BX), Z1
+
+loop10:
+	VBROADCASTSD (DI), Z2
+	VMULPD       Z1, Z2, Z3
+	VCMPPD       $0x1d, Z0, Z3, K2
+	VPMOVM2Q     K2, Z4
+	VANDPS       Z4, Z3, Z3
+	VMOVUPD      Z3, (R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop10
+	ADDQ         $+64, AX
+	ADDQ         $+64, BX
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGE          loop9
+
+done8:
+	CMPQ      SI, $+0
+	JE        whole11
+	MOVL      $-1, DI
+	BZHIL     SI, DI, DI
+	KMOVW     DI, K1
+	MOVQ      a_base+24(FP), DI
+	MOVQ      AX, R8
+	VMOVUPD.Z (BX), K1, Z1
+
+loop12:
+	VBROADCASTSD (DI), Z2
+	VMULPD       Z1, Z2, Z3
+	VCMPPD       $0x1d, Z0, Z3, K2
+	VPMOVM2Q     K2, Z4
+	VANDPS       Z4, Z3, Z3
+	VMOVUPD      Z3, K1, (R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop12
+
+whole11:
 	VZEROUPPER
 	RET
 
@@ -11716,12 +12118,14 @@ higher2:
 loop16:
 	VMOVUPD     (BX)(SI*8), Z2
 	VMOVAPS     Z1, Z3
-	VFMADD213PD Z0, Z2, Z3
-	VMOVUPD     Z3, (BX)(SI*8)
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z2, Z3, Z4
+	VMOVUPD     Z4, (BX)(SI*8)
 	VMOVUPD     64(BX)(SI*8), Z2
 	VMOVAPS     Z1, Z3
-	VFMADD213PD Z0, Z2, Z3
-	VMOVUPD     Z3, 64(BX)(SI*8)
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z2, Z3, Z4
+	VMOVUPD     Z4, 64(BX)(SI*8)
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
 	CMPQ        DI, $+16
@@ -11734,8 +12138,9 @@ done15:
 loop18:
 	VMOVUPD     (BX)(SI*8), Z2
 	VMOVAPS     Z1, Z3
-	VFMADD213PD Z0, Z2, Z3
-	VMOVUPD     Z3, (BX)(SI*8)
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z2, Z3, Z4
+	VMOVUPD     Z4, (BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
@@ -11749,8 +12154,9 @@ done17:
 	KMOVW       R8, K1
 	VMOVUPD.Z   (BX)(SI*8), K1, Z2
 	VMOVAPS     Z1, Z3
-	VFMADD213PD Z0, Z2, Z3
-	VMOVUPD     Z3, K1, (BX)(SI*8)
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z2, Z3, Z4
+	VMOVUPD     Z4, K1, (BX)(SI*8)
 
 whole19:
 	JMP done1
@@ -11771,8 +12177,9 @@ loop20:
 loop21:
 	VMOVUPD     (BX)(DI*8), Z2
 	VMOVAPS     Z1, Z3
-	VFMADD213PD Z0, Z2, Z3
-	VMOVUPD     Z3, (BX)(DI*8)
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z2, Z3, Z4
+	VMOVUPD     Z4, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
 	JL          loop21
@@ -11803,13 +12210,17 @@ higher12:
 loop26:
 	VMOVUPD     (BX)(SI*8), Z3
 	VMOVAPS     Z2, Z4
-	VFMADD213PD Z1, Z3, Z4
-	VFMADD213PD Z0, Z3, Z4
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z3, Z4, Z5
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z3, Z5, Z4
 	VMOVUPD     Z4, (BX)(SI*8)
 	VMOVUPD     64(BX)(SI*8), Z3
 	VMOVAPS     Z2, Z4
-	VFMADD213PD Z1, Z3, Z4
-	VFMADD213PD Z0, Z3, Z4
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z3, Z4, Z5
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z3, Z5, Z4
 	VMOVUPD     Z4, 64(BX)(SI*8)
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
@@ -11823,8 +12234,10 @@ done25:
 loop28:
 	VMOVUPD     (BX)(SI*8), Z3
 	VMOVAPS     Z2, Z4
-	VFMADD213PD Z1, Z3, Z4
-	VFMADD213PD Z0, Z3, Z4
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z3, Z4, Z5
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z3, Z5, Z4
 	VMOVUPD     Z4, (BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
@@ -11839,8 +12252,10 @@ done27:
 	KMOVW       R8, K1
 	VMOVUPD.Z   (BX)(SI*8), K1, Z3
 	VMOVAPS     Z2, Z4
-	VFMADD213PD Z1, Z3, Z4
-	VFMADD213PD Z0, Z3, Z4
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z3, Z4, Z5
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z3, Z5, Z4
 	VMOVUPD     Z4, K1, (BX)(SI*8)
 
 whole29:
@@ -11864,8 +12279,10 @@ loop30:
 loop31:
 	VMOVUPD     (BX)(DI*8), Z3
 	VMOVAPS     Z2, Z4
-	VFMADD213PD Z1, Z3, Z4
-	VFMADD213PD Z0, Z3, Z4
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z3, Z4, Z5
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z3, Z5, Z4
 	VMOVUPD     Z4, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
@@ -11899,16 +12316,22 @@ higher22:
 loop36:
 	VMOVUPD     (BX)(SI*8), Z4
 	VMOVAPS     Z3, Z5
-	VFMADD213PD Z2, Z4, Z5
-	VFMADD213PD Z1, Z4, Z5
-	VFMADD213PD Z0, Z4, Z5
-	VMOVUPD     Z5, (BX)(SI*8)
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z4, Z6, Z5
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVUPD     Z6, (BX)(SI*8)
 	VMOVUPD     64(BX)(SI*8), Z4
 	VMOVAPS     Z3, Z5
-	VFMADD213PD Z2, Z4, Z5
-	VFMADD213PD Z1, Z4, Z5
-	VFMADD213PD Z0, Z4, Z5
-	VMOVUPD     Z5, 64(BX)(SI*8)
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z4, Z6, Z5
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVUPD     Z6, 64(BX)(SI*8)
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
 	CMPQ        DI, $+16
@@ -11921,10 +12344,13 @@ done35:
 loop38:
 	VMOVUPD     (BX)(SI*8), Z4
 	VMOVAPS     Z3, Z5
-	VFMADD213PD Z2, Z4, Z5
-	VFMADD213PD Z1, Z4, Z5
-	VFMADD213PD Z0, Z4, Z5
-	VMOVUPD     Z5, (BX)(SI*8)
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z4, Z6, Z5
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVUPD     Z6, (BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
@@ -11938,10 +12364,13 @@ done37:
 	KMOVW       R8, K1
 	VMOVUPD.Z   (BX)(SI*8), K1, Z4
 	VMOVAPS     Z3, Z5
-	VFMADD213PD Z2, Z4, Z5
-	VFMADD213PD Z1, Z4, Z5
-	VFMADD213PD Z0, Z4, Z5
-	VMOVUPD     Z5, K1, (BX)(SI*8)
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z4, Z6, Z5
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVUPD     Z6, K1, (BX)(SI*8)
 
 whole39:
 	JMP done1
@@ -11966,10 +12395,13 @@ loop40:
 loop41:
 	VMOVUPD     (BX)(DI*8), Z4
 	VMOVAPS     Z3, Z5
-	VFMADD213PD Z2, Z4, Z5
-	VFMADD213PD Z1, Z4, Z5
-	VFMADD213PD Z0, Z4, Z5
-	VMOVUPD     Z5, (BX)(DI*8)
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVAPS     Z1, Z5
+	VFMADD231PD Z4, Z6, Z5
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z4, Z5, Z6
+	VMOVUPD     Z6, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
 	JL          loop41
@@ -12004,17 +12436,25 @@ higher32:
 loop46:
 	VMOVUPD     (BX)(SI*8), Z5
 	VMOVAPS     Z4, Z6
-	VFMADD213PD Z3, Z5, Z6
-	VFMADD213PD Z2, Z5, Z6
-	VFMADD213PD Z1, Z5, Z6
-	VFMADD213PD Z0, Z5, Z6
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z5, Z7, Z6
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z5, Z7, Z6
 	VMOVUPD     Z6, (BX)(SI*8)
 	VMOVUPD     64(BX)(SI*8), Z5
 	VMOVAPS     Z4, Z6
-	VFMADD213PD Z3, Z5, Z6
-	VFMADD213PD Z2, Z5, Z6
-	VFMADD213PD Z1, Z5, Z6
-	VFMADD213PD Z0, Z5, Z6
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z5, Z7, Z6
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z5, Z7, Z6
 	VMOVUPD     Z6, 64(BX)(SI*8)
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
@@ -12028,10 +12468,14 @@ done45:
 loop48:
 	VMOVUPD     (BX)(SI*8), Z5
 	VMOVAPS     Z4, Z6
-	VFMADD213PD Z3, Z5, Z6
-	VFMADD213PD Z2, Z5, Z6
-	VFMADD213PD Z1, Z5, Z6
-	VFMADD213PD Z0, Z5, Z6
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z5, Z7, Z6
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z5, Z7, Z6
 	VMOVUPD     Z6, (BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
@@ -12046,10 +12490,14 @@ done47:
 	KMOVW       R8, K1
 	VMOVUPD.Z   (BX)(SI*8), K1, Z5
 	VMOVAPS     Z4, Z6
-	VFMADD213PD Z3, Z5, Z6
-	VFMADD213PD Z2, Z5, Z6
-	VFMADD213PD Z1, Z5, Z6
-	VFMADD213PD Z0, Z5, Z6
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z5, Z7, Z6
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z5, Z7, Z6
 	VMOVUPD     Z6, K1, (BX)(SI*8)
 
 whole49:
@@ -12077,10 +12525,14 @@ loop50:
 loop51:
 	VMOVUPD     (BX)(DI*8), Z5
 	VMOVAPS     Z4, Z6
-	VFMADD213PD Z3, Z5, Z6
-	VFMADD213PD Z2, Z5, Z6
-	VFMADD213PD Z1, Z5, Z6
-	VFMADD213PD Z0, Z5, Z6
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z2, Z6
+	VFMADD231PD Z5, Z7, Z6
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z5, Z6, Z7
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z5, Z7, Z6
 	VMOVUPD     Z6, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
@@ -12118,20 +12570,30 @@ higher42:
 loop56:
 	VMOVUPD     (BX)(SI*8), Z6
 	VMOVAPS     Z5, Z7
-	VFMADD213PD Z4, Z6, Z7
-	VFMADD213PD Z3, Z6, Z7
-	VFMADD213PD Z2, Z6, Z7
-	VFMADD213PD Z1, Z6, Z7
-	VFMADD213PD Z0, Z6, Z7
-	VMOVUPD     Z7, (BX)(SI*8)
+	VMOVAPS     Z4, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z2, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z0, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVUPD     Z8, (BX)(SI*8)
 	VMOVUPD     64(BX)(SI*8), Z6
 	VMOVAPS     Z5, Z7
-	VFMADD213PD Z4, Z6, Z7
-	VFMADD213PD Z3, Z6, Z7
-	VFMADD213PD Z2, Z6, Z7
-	VFMADD213PD Z1, Z6, Z7
-	VFMADD213PD Z0, Z6, Z7
-	VMOVUPD     Z7, 64(BX)(SI*8)
+	VMOVAPS     Z4, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z2, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z0, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVUPD     Z8, 64(BX)(SI*8)
 	ADDQ        $+16, SI
 	SUBQ        $+16, DI
 	CMPQ        DI, $+16
@@ -12144,12 +12606,17 @@ done55:
 loop58:
 	VMOVUPD     (BX)(SI*8), Z6
 	VMOVAPS     Z5, Z7
-	VFMADD213PD Z4, Z6, Z7
-	VFMADD213PD Z3, Z6, Z7
-	VFMADD213PD Z2, Z6, Z7
-	VFMADD213PD Z1, Z6, Z7
-	VFMADD213PD Z0, Z6, Z7
-	VMOVUPD     Z7, (BX)(SI*8)
+	VMOVAPS     Z4, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z2, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z0, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVUPD     Z8, (BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
@@ -12163,12 +12630,17 @@ done57:
 	KMOVW       R8, K1
 	VMOVUPD.Z   (BX)(SI*8), K1, Z6
 	VMOVAPS     Z5, Z7
-	VFMADD213PD Z4, Z6, Z7
-	VFMADD213PD Z3, Z6, Z7
-	VFMADD213PD Z2, Z6, Z7
-	VFMADD213PD Z1, Z6, Z7
-	VFMADD213PD Z0, Z6, Z7
-	VMOVUPD     Z7, K1, (BX)(SI*8)
+	VMOVAPS     Z4, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z2, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z0, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVUPD     Z8, K1, (BX)(SI*8)
 
 whole59:
 	JMP done1
@@ -12197,12 +12669,17 @@ loop60:
 loop61:
 	VMOVUPD     (BX)(DI*8), Z6
 	VMOVAPS     Z5, Z7
-	VFMADD213PD Z4, Z6, Z7
-	VFMADD213PD Z3, Z6, Z7
-	VFMADD213PD Z2, Z6, Z7
-	VFMADD213PD Z1, Z6, Z7
-	VFMADD213PD Z0, Z6, Z7
-	VMOVUPD     Z7, (BX)(DI*8)
+	VMOVAPS     Z4, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z3, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z2, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z6, Z8, Z7
+	VMOVAPS     Z0, Z8
+	VFMADD231PD Z6, Z7, Z8
+	VMOVUPD     Z8, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
 	JL          loop61
@@ -21709,6 +22186,441 @@ whole27:
 	VZEROUPPER
 	RET
 
+// func combineAll32AVX2(steps []struct{})
+// Requires: AVX, FMA3
+TEXT ·combineAll32AVX2(SB), NOSPLIT, $0-24
+	MOVQ steps_base+0(FP), AX
+	MOVQ steps_len+8(FP), BX
+
+loop1:
+	MOVQ 24(AX), CX
+	MOVQ 32(AX), DX
+	SHLQ $0x02, DX
+	ADDQ CX, DX
+	MOVQ (AX), SI
+	MOVQ 8(AX), DI
+	MOVQ 48(AX), R8
+	MOVQ 72(AX), R9
+	SHLQ $0x02, R9
+	CMPQ DI, $+32
+	JL   smaller2
+	CMPQ DI, $+64
+	JL   done3
+
+loop4:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop5:
+	VBROADCASTSS (R10), Y8
+	VFMADD231PS  (R11), Y8, Y0
+	VFMADD231PS  32(R11), Y8, Y1
+	VFMADD231PS  64(R11), Y8, Y2
+	VFMADD231PS  96(R11), Y8, Y3
+	VFMADD231PS  128(R11), Y8, Y4
+	VFMADD231PS  160(R11), Y8, Y5
+	VFMADD231PS  192(R11), Y8, Y6
+	VFMADD231PS  224(R11), Y8, Y7
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop5
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, 32(SI)
+	VMOVUPS      Y2, 64(SI)
+	VMOVUPS      Y3, 96(SI)
+	VMOVUPS      Y4, 128(SI)
+	VMOVUPS      Y5, 160(SI)
+	VMOVUPS      Y6, 192(SI)
+	VMOVUPS      Y7, 224(SI)
+	ADDQ         $+256, SI
+	ADDQ         $+256, R8
+	SUBQ         $+64, DI
+	CMPQ         DI, $+64
+	JGE          loop4
+
+done3:
+	CMPQ DI, $+56
+	JL   done6
+
+loop7:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop8:
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  (R11), Y7, Y0
+	VFMADD231PS  32(R11), Y7, Y1
+	VFMADD231PS  64(R11), Y7, Y2
+	VFMADD231PS  96(R11), Y7, Y3
+	VFMADD231PS  128(R11), Y7, Y4
+	VFMADD231PS  160(R11), Y7, Y5
+	VFMADD231PS  192(R11), Y7, Y6
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop8
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, 32(SI)
+	VMOVUPS      Y2, 64(SI)
+	VMOVUPS      Y3, 96(SI)
+	VMOVUPS      Y4, 128(SI)
+	VMOVUPS      Y5, 160(SI)
+	VMOVUPS      Y6, 192(SI)
+	ADDQ         $+224, SI
+	ADDQ         $+224, R8
+	SUBQ         $+56, DI
+	CMPQ         DI, $+56
+	JGE          loop7
+
+done6:
+	CMPQ DI, $+48
+	JL   done9
+
+loop10:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop11:
+	VBROADCASTSS (R10), Y6
+	VFMADD231PS  (R11), Y6, Y0
+	VFMADD231PS  32(R11), Y6, Y1
+	VFMADD231PS  64(R11), Y6, Y2
+	VFMADD231PS  96(R11), Y6, Y3
+	VFMADD231PS  128(R11), Y6, Y4
+	VFMADD231PS  160(R11), Y6, Y5
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop11
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, 32(SI)
+	VMOVUPS      Y2, 64(SI)
+	VMOVUPS      Y3, 96(SI)
+	VMOVUPS      Y4, 128(SI)
+	VMOVUPS      Y5, 160(SI)
+	ADDQ         $+192, SI
+	ADDQ         $+192, R8
+	SUBQ         $+48, DI
+	CMPQ         DI, $+48
+	JGE          loop10
+
+done9:
+	CMPQ DI, $+40
+	JL   done12
+
+loop13:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop14:
+	VBROADCASTSS (R10), Y5
+	VFMADD231PS  (R11), Y5, Y0
+	VFMADD231PS  32(R11), Y5, Y1
+	VFMADD231PS  64(R11), Y5, Y2
+	VFMADD231PS  96(R11), Y5, Y3
+	VFMADD231PS  128(R11), Y5, Y4
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop14
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, 32(SI)
+	VMOVUPS      Y2, 64(SI)
+	VMOVUPS      Y3, 96(SI)
+	VMOVUPS      Y4, 128(SI)
+	ADDQ         $+160, SI
+	ADDQ         $+160, R8
+	SUBQ         $+40, DI
+	CMPQ         DI, $+40
+	JGE          loop13
+
+done12:
+	CMPQ DI, $+32
+	JL   done15
+
+loop16:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop17:
+	VBROADCASTSS (R10), Y4
+	VFMADD231PS  (R11), Y4, Y0
+	VFMADD231PS  32(R11), Y4, Y1
+	VFMADD231PS  64(R11), Y4, Y2
+	VFMADD231PS  96(R11), Y4, Y3
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop17
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, 32(SI)
+	VMOVUPS      Y2, 64(SI)
+	VMOVUPS      Y3, 96(SI)
+	ADDQ         $+128, SI
+	ADDQ         $+128, R8
+	SUBQ         $+32, DI
+	CMPQ         DI, $+32
+	JGE          loop16
+
+done15:
+smaller2:
+	CMPQ DI, $+24
+	JL   done18
+
+loop19:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop20:
+	VBROADCASTSS (R10), Y3
+	VFMADD231PS  (R11), Y3, Y0
+	VFMADD231PS  32(R11), Y3, Y1
+	VFMADD231PS  64(R11), Y3, Y2
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop20
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, 32(SI)
+	VMOVUPS      Y2, 64(SI)
+	ADDQ         $+96, SI
+	ADDQ         $+96, R8
+	SUBQ         $+24, DI
+	CMPQ         DI, $+24
+	JGE          loop19
+
+done18:
+	CMPQ DI, $+16
+	JL   done21
+
+loop22:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop23:
+	VBROADCASTSS (R10), Y2
+	VFMADD231PS  (R11), Y2, Y0
+	VFMADD231PS  32(R11), Y2, Y1
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop23
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, 32(SI)
+	ADDQ         $+64, SI
+	ADDQ         $+64, R8
+	SUBQ         $+16, DI
+	CMPQ         DI, $+16
+	JGE          loop22
+
+done21:
+	CMPQ DI, $+8
+	JL   done24
+
+loop25:
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop26:
+	VBROADCASTSS (R10), Y1
+	VFMADD231PS  (R11), Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop26
+	VMOVUPS      Y0, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+32, R8
+	SUBQ         $+8, DI
+	CMPQ         DI, $+8
+	JGE          loop25
+
+done24:
+	CMPQ   DI, $+0
+	JE     whole27
+	CMPQ   DI, $+1
+	JG     longer28
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop29:
+	VBROADCASTSS (R10), Y1
+	VMOVSS       (R11), X2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop29
+	VPEXTRD      $0x00, X0, (SI)
+	JMP          whole27
+
+longer28:
+	CMPQ   DI, $+2
+	JG     longer30
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop31:
+	VBROADCASTSS (R10), Y1
+	VMOVSD       (R11), X2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop31
+	VMOVSD       X0, (SI)
+	JMP          whole27
+
+longer30:
+	CMPQ   DI, $+3
+	JG     longer32
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop33:
+	VBROADCASTSS (R10), Y1
+	VMOVSD       (R11), X2
+	VPINSRD      $0x02, 8(R11), X2, X2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop33
+	VMOVSD       X0, (SI)
+	VPEXTRD      $0x02, X0, 8(SI)
+	JMP          whole27
+
+longer32:
+	CMPQ   DI, $+4
+	JG     longer34
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop35:
+	VBROADCASTSS (R10), Y1
+	VMOVUPS      (R11), X2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop35
+	VMOVUPS      X0, (SI)
+	JMP          whole27
+
+longer34:
+	CMPQ   DI, $+5
+	JG     longer36
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop37:
+	VBROADCASTSS (R10), Y1
+	VMOVUPS      (R11), X2
+	VMOVSS       16(R11), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop37
+	VMOVUPS      X0, (SI)
+	VEXTRACTF128 $0x01, Y0, X1
+	VPEXTRD      $0x00, X1, 16(SI)
+	JMP          whole27
+
+longer36:
+	CMPQ   DI, $+6
+	JG     longer38
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop39:
+	VBROADCASTSS (R10), Y1
+	VMOVUPS      (R11), X2
+	VMOVSD       16(R11), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop39
+	VMOVUPS      X0, (SI)
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X1, 16(SI)
+	JMP          whole27
+
+longer38:
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	MOVQ   R8, R11
+
+loop40:
+	VBROADCASTSS (R10), Y1
+	VMOVUPS      (R11), X2
+	VMOVSD       16(R11), X3
+	VPINSRD      $0x02, 24(R11), X3, X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         R9, R11
+	ADDQ         $+4, R10
+	CMPQ         R10, DX
+	JL           loop40
+	VMOVUPS      X0, (SI)
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVSD       X1, 16(SI)
+	VPEXTRD      $0x02, X1, 24(SI)
+
+whole27:
+	ADDQ $+80, AX
+	SUBQ $+1, BX
+	CMPQ BX, $+0
+	JG   loop1
+	VZEROUPPER
+	RET
+
 // func combineAVX2(dst []float64, weights []float64, a []float64, stride int)
 // Requires: AVX, FMA3
 TEXT ·combineAVX2(SB), NOSPLIT, $0-80
@@ -22057,70 +22969,170 @@ whole26:
 // Requires: AVX
 TEXT ·outerAVX2(SB), NOSPLIT, $0-72
 	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), BX
-	MOVQ         b_base+48(FP), CX
-	MOVQ         b_len+56(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         b_len+56(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         a_len+32(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         a_base+24(FP), SI
+	ADDQ         SI, DX
 	VBROADCASTSD bits2d30000000000000<>+0(SB), Y0
-	MOVQ         DX, SI
-	SHLQ         $0x03, SI
-	MOVQ         a_len+32(FP), DI
+	MOVQ         b_len+56(FP), SI
+	CMPQ         SI, $+16
+	JL           done2
 
-loop1:
-	VBROADCASTSD (BX), Y1
-	MOVQ         $+0, R8
-	MOVQ         DX, R9
-	CMPQ         R9, $+4
-	JL           done3
+loop3:
+	MOVQ    a_base+24(FP), DI
+	MOVQ    AX, R8
+	VMOVUPD (BX), Y1
+	VMOVUPD 32(BX), Y2
+	VMOVUPD 64(BX), Y3
+	VMOVUPD 96(BX), Y4
 
 loop4:
-	VMULPD  (CX)(R8*8), Y1, Y2
-	VCMPPD  $0x1d, Y0, Y2, Y3
-	VANDPS  Y3, Y2, Y2
-	VMOVUPD Y2, (AX)(R8*8)
-	ADDQ    $+4, R8
-	SUBQ    $+4, R9
-	CMPQ    R9, $+4
-	JGE     loop4
+	VBROADCASTSD (DI), Y5
+	VMULPD       Y1, Y5, Y6
+	VCMPPD       $0x1d, Y0, Y6, Y7
+	VANDPS       Y7, Y6, Y6
+	VMOVUPD      Y6, (R8)
+	VMULPD       Y2, Y5, Y6
+	VCMPPD       $0x1d, Y0, Y6, Y7
+	VANDPS       Y7, Y6, Y6
+	VMOVUPD      Y6, 32(R8)
+	VMULPD       Y3, Y5, Y6
+	VCMPPD       $0x1d, Y0, Y6, Y7
+	VANDPS       Y7, Y6, Y6
+	VMOVUPD      Y6, 64(R8)
+	VMULPD       Y4, Y5, Y6
+	VCMPPD       $0x1d, Y0, Y6, Y7
+	VANDPS       Y7, Y6, Y6
+	VMOVUPD      Y6, 96(R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop4
+	ADDQ         $+128, AX
+	ADDQ         $+128, BX
+	SUBQ         $+16, SI
+	CMPQ         SI, $+16
+	JGE          loop3
 
-done3:
-	CMPQ   R9, $+0
-	JE     whole5
-	CMPQ   R9, $+1
-	JG     longer6
-	VMOVSD (CX)(R8*8), X2
-	VMULPD Y2, Y1, Y3
-	VCMPPD $0x1d, Y0, Y3, Y4
-	VANDPS Y4, Y3, Y3
-	VMOVSD X3, (AX)(R8*8)
-	JMP    whole5
+done2:
+	CMPQ SI, $+8
+	JL   done5
 
-longer6:
-	CMPQ    R9, $+2
-	JG      longer7
-	VMOVUPS (CX)(R8*8), X2
-	VMULPD  Y2, Y1, Y3
-	VCMPPD  $0x1d, Y0, Y3, Y4
-	VANDPS  Y4, Y3, Y3
-	VMOVUPS X3, (AX)(R8*8)
-	JMP     whole5
+loop6:
+	MOVQ    a_base+24(FP), DI
+	MOVQ    AX, R8
+	VMOVUPD (BX), Y1
+	VMOVUPD 32(BX), Y2
 
-longer7:
-	VMOVUPS      (CX)(R8*8), X2
-	VMOVSD       16(CX)(R8*8), X3
-	VINSERTF128  $0x01, X3, Y2, Y2
-	VMULPD       Y2, Y1, Y3
+loop7:
+	VBROADCASTSD (DI), Y3
+	VMULPD       Y1, Y3, Y4
+	VCMPPD       $0x1d, Y0, Y4, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVUPD      Y4, (R8)
+	VMULPD       Y2, Y3, Y4
+	VCMPPD       $0x1d, Y0, Y4, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVUPD      Y4, 32(R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop7
+	ADDQ         $+64, AX
+	ADDQ         $+64, BX
+	SUBQ         $+8, SI
+	CMPQ         SI, $+8
+	JGE          loop6
+
+done5:
+	CMPQ SI, $+4
+	JL   done8
+
+loop9:
+	MOVQ    a_base+24(FP), DI
+	MOVQ    AX, R8
+	VMOVUPD (BX), Y1
+
+loop10:
+	VBROADCASTSD (DI), Y2
+	VMULPD       Y1, Y2, Y3
 	VCMPPD       $0x1d, Y0, Y3, Y4
 	VANDPS       Y4, Y3, Y3
-	VMOVUPS      X3, (AX)(R8*8)
-	VEXTRACTF128 $0x01, Y3, X5
-	VMOVSD       X5, 16(AX)(R8*8)
+	VMOVUPD      Y3, (R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop10
+	ADDQ         $+32, AX
+	ADDQ         $+32, BX
+	SUBQ         $+4, SI
+	CMPQ         SI, $+4
+	JGE          loop9
 
-whole5:
-	ADDQ $+8, BX
-	ADDQ SI, AX
-	SUBQ $+1, DI
-	CMPQ DI, $+0
-	JG   loop1
+done8:
+	CMPQ   SI, $+0
+	JE     whole11
+	CMPQ   SI, $+1
+	JG     longer12
+	MOVQ   a_base+24(FP), DI
+	MOVQ   AX, R8
+	VMOVSD (BX), X1
+
+loop13:
+	VBROADCASTSD (DI), Y2
+	VMULPD       Y1, Y2, Y3
+	VCMPPD       $0x1d, Y0, Y3, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVSD       X3, (R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop13
+	JMP          whole11
+
+longer12:
+	CMPQ    SI, $+2
+	JG      longer14
+	MOVQ    a_base+24(FP), DI
+	MOVQ    AX, R8
+	VMOVUPS (BX), X1
+
+loop15:
+	VBROADCASTSD (DI), Y2
+	VMULPD       Y1, Y2, Y3
+	VCMPPD       $0x1d, Y0, Y3, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      X3, (R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop15
+	JMP          whole11
+
+longer14:
+	MOVQ        a_base+24(FP), DI
+	MOVQ        AX, R8
+	VMOVUPS     (BX), X1
+	VMOVSD      16(BX), X2
+	VINSERTF128 $0x01, X2, Y1, Y1
+
+loop16:
+	VBROADCASTSD (DI), Y2
+	VMULPD       Y1, Y2, Y3
+	VCMPPD       $0x1d, Y0, Y3, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      X3, (R8)
+	VEXTRACTF128 $0x01, Y3, X5
+	VMOVSD       X5, 16(R8)
+	ADDQ         $+8, DI
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JL           loop16
+
+whole11:
 	VZEROUPPER
 	RET
 
@@ -27575,8 +28587,8 @@ longer11:
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VMOVAPS      Y0, Y2
 	VMOVUPS      X2, (BX)(SI*8)
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X3, 16(BX)(SI*8)
+	VEXTRACTF128 $0x01, Y2, X4
+	VMOVSD       X4, 16(BX)(SI*8)
 
 whole9:
 	JMP done1
@@ -27624,12 +28636,14 @@ higher2:
 loop18:
 	VMOVUPD     (BX)(SI*8), Y2
 	VMOVAPS     Y1, Y3
-	VFMADD213PD Y0, Y2, Y3
-	VMOVUPD     Y3, (BX)(SI*8)
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y2, Y3, Y4
+	VMOVUPD     Y4, (BX)(SI*8)
 	VMOVUPD     32(BX)(SI*8), Y2
 	VMOVAPS     Y1, Y3
-	VFMADD213PD Y0, Y2, Y3
-	VMOVUPD     Y3, 32(BX)(SI*8)
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y2, Y3, Y4
+	VMOVUPD     Y4, 32(BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
@@ -27642,8 +28656,9 @@ done17:
 loop20:
 	VMOVUPD     (BX)(SI*8), Y2
 	VMOVAPS     Y1, Y3
-	VFMADD213PD Y0, Y2, Y3
-	VMOVUPD     Y3, (BX)(SI*8)
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y2, Y3, Y4
+	VMOVUPD     Y4, (BX)(SI*8)
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
 	CMPQ        DI, $+4
@@ -27656,8 +28671,9 @@ done19:
 	JG          longer22
 	VMOVSD      (BX)(SI*8), X2
 	VMOVAPS     Y1, Y3
-	VFMADD213PD Y0, Y2, Y3
-	VMOVSD      X3, (BX)(SI*8)
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y2, Y3, Y4
+	VMOVSD      X4, (BX)(SI*8)
 	JMP         whole21
 
 longer22:
@@ -27665,8 +28681,9 @@ longer22:
 	JG          longer23
 	VMOVUPS     (BX)(SI*8), X2
 	VMOVAPS     Y1, Y3
-	VFMADD213PD Y0, Y2, Y3
-	VMOVUPS     X3, (BX)(SI*8)
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y2, Y3, Y4
+	VMOVUPS     X4, (BX)(SI*8)
 	JMP         whole21
 
 longer23:
@@ -27674,10 +28691,11 @@ longer23:
 	VMOVSD       16(BX)(SI*8), X3
 	VINSERTF128  $0x01, X3, Y2, Y2
 	VMOVAPS      Y1, Y3
-	VFMADD213PD  Y0, Y2, Y3
-	VMOVUPS      X3, (BX)(SI*8)
-	VEXTRACTF128 $0x01, Y3, X4
-	VMOVSD       X4, 16(BX)(SI*8)
+	VMOVAPS      Y0, Y4
+	VFMADD231PD  Y2, Y3, Y4
+	VMOVUPS      X4, (BX)(SI*8)
+	VEXTRACTF128 $0x01, Y4, X5
+	VMOVSD       X5, 16(BX)(SI*8)
 
 whole21:
 	JMP done1
@@ -27698,8 +28716,9 @@ loop24:
 loop25:
 	VMOVUPD     (BX)(DI*8), Y2
 	VMOVAPS     Y1, Y3
-	VFMADD213PD Y0, Y2, Y3
-	VMOVUPD     Y3, (BX)(DI*8)
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y2, Y3, Y4
+	VMOVUPD     Y4, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
 	JL          loop25
@@ -27730,13 +28749,17 @@ higher14:
 loop30:
 	VMOVUPD     (BX)(SI*8), Y3
 	VMOVAPS     Y2, Y4
-	VFMADD213PD Y1, Y3, Y4
-	VFMADD213PD Y0, Y3, Y4
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y3, Y4, Y5
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y3, Y5, Y4
 	VMOVUPD     Y4, (BX)(SI*8)
 	VMOVUPD     32(BX)(SI*8), Y3
 	VMOVAPS     Y2, Y4
-	VFMADD213PD Y1, Y3, Y4
-	VFMADD213PD Y0, Y3, Y4
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y3, Y4, Y5
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y3, Y5, Y4
 	VMOVUPD     Y4, 32(BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
@@ -27750,8 +28773,10 @@ done29:
 loop32:
 	VMOVUPD     (BX)(SI*8), Y3
 	VMOVAPS     Y2, Y4
-	VFMADD213PD Y1, Y3, Y4
-	VFMADD213PD Y0, Y3, Y4
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y3, Y4, Y5
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y3, Y5, Y4
 	VMOVUPD     Y4, (BX)(SI*8)
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
@@ -27765,8 +28790,10 @@ done31:
 	JG          longer34
 	VMOVSD      (BX)(SI*8), X3
 	VMOVAPS     Y2, Y4
-	VFMADD213PD Y1, Y3, Y4
-	VFMADD213PD Y0, Y3, Y4
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y3, Y4, Y5
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y3, Y5, Y4
 	VMOVSD      X4, (BX)(SI*8)
 	JMP         whole33
 
@@ -27775,8 +28802,10 @@ longer34:
 	JG          longer35
 	VMOVUPS     (BX)(SI*8), X3
 	VMOVAPS     Y2, Y4
-	VFMADD213PD Y1, Y3, Y4
-	VFMADD213PD Y0, Y3, Y4
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y3, Y4, Y5
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y3, Y5, Y4
 	VMOVUPS     X4, (BX)(SI*8)
 	JMP         whole33
 
@@ -27785,11 +28814,13 @@ longer35:
 	VMOVSD       16(BX)(SI*8), X4
 	VINSERTF128  $0x01, X4, Y3, Y3
 	VMOVAPS      Y2, Y4
-	VFMADD213PD  Y1, Y3, Y4
-	VFMADD213PD  Y0, Y3, Y4
+	VMOVAPS      Y1, Y5
+	VFMADD231PD  Y3, Y4, Y5
+	VMOVAPS      Y0, Y4
+	VFMADD231PD  Y3, Y5, Y4
 	VMOVUPS      X4, (BX)(SI*8)
-	VEXTRACTF128 $0x01, Y4, X5
-	VMOVSD       X5, 16(BX)(SI*8)
+	VEXTRACTF128 $0x01, Y4, X6
+	VMOVSD       X6, 16(BX)(SI*8)
 
 whole33:
 	JMP done1
@@ -27812,8 +28843,10 @@ loop36:
 loop37:
 	VMOVUPD     (BX)(DI*8), Y3
 	VMOVAPS     Y2, Y4
-	VFMADD213PD Y1, Y3, Y4
-	VFMADD213PD Y0, Y3, Y4
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y3, Y4, Y5
+	VMOVAPS     Y0, Y4
+	VFMADD231PD Y3, Y5, Y4
 	VMOVUPD     Y4, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
@@ -27847,16 +28880,22 @@ higher26:
 loop42:
 	VMOVUPD     (BX)(SI*8), Y4
 	VMOVAPS     Y3, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VFMADD213PD Y1, Y4, Y5
-	VFMADD213PD Y0, Y4, Y5
-	VMOVUPD     Y5, (BX)(SI*8)
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y4, Y6, Y5
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVUPD     Y6, (BX)(SI*8)
 	VMOVUPD     32(BX)(SI*8), Y4
 	VMOVAPS     Y3, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VFMADD213PD Y1, Y4, Y5
-	VFMADD213PD Y0, Y4, Y5
-	VMOVUPD     Y5, 32(BX)(SI*8)
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y4, Y6, Y5
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVUPD     Y6, 32(BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
@@ -27869,10 +28908,13 @@ done41:
 loop44:
 	VMOVUPD     (BX)(SI*8), Y4
 	VMOVAPS     Y3, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VFMADD213PD Y1, Y4, Y5
-	VFMADD213PD Y0, Y4, Y5
-	VMOVUPD     Y5, (BX)(SI*8)
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y4, Y6, Y5
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVUPD     Y6, (BX)(SI*8)
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
 	CMPQ        DI, $+4
@@ -27885,10 +28927,13 @@ done43:
 	JG          longer46
 	VMOVSD      (BX)(SI*8), X4
 	VMOVAPS     Y3, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VFMADD213PD Y1, Y4, Y5
-	VFMADD213PD Y0, Y4, Y5
-	VMOVSD      X5, (BX)(SI*8)
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y4, Y6, Y5
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVSD      X6, (BX)(SI*8)
 	JMP         whole45
 
 longer46:
@@ -27896,10 +28941,13 @@ longer46:
 	JG          longer47
 	VMOVUPS     (BX)(SI*8), X4
 	VMOVAPS     Y3, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VFMADD213PD Y1, Y4, Y5
-	VFMADD213PD Y0, Y4, Y5
-	VMOVUPS     X5, (BX)(SI*8)
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y4, Y6, Y5
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVUPS     X6, (BX)(SI*8)
 	JMP         whole45
 
 longer47:
@@ -27907,12 +28955,15 @@ longer47:
 	VMOVSD       16(BX)(SI*8), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
 	VMOVAPS      Y3, Y5
-	VFMADD213PD  Y2, Y4, Y5
-	VFMADD213PD  Y1, Y4, Y5
-	VFMADD213PD  Y0, Y4, Y5
-	VMOVUPS      X5, (BX)(SI*8)
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X6, 16(BX)(SI*8)
+	VMOVAPS      Y2, Y6
+	VFMADD231PD  Y4, Y5, Y6
+	VMOVAPS      Y1, Y5
+	VFMADD231PD  Y4, Y6, Y5
+	VMOVAPS      Y0, Y6
+	VFMADD231PD  Y4, Y5, Y6
+	VMOVUPS      X6, (BX)(SI*8)
+	VEXTRACTF128 $0x01, Y6, X7
+	VMOVSD       X7, 16(BX)(SI*8)
 
 whole45:
 	JMP done1
@@ -27937,10 +28988,13 @@ loop48:
 loop49:
 	VMOVUPD     (BX)(DI*8), Y4
 	VMOVAPS     Y3, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VFMADD213PD Y1, Y4, Y5
-	VFMADD213PD Y0, Y4, Y5
-	VMOVUPD     Y5, (BX)(DI*8)
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVAPS     Y1, Y5
+	VFMADD231PD Y4, Y6, Y5
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y4, Y5, Y6
+	VMOVUPD     Y6, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
 	JL          loop49
@@ -27975,17 +29029,25 @@ higher38:
 loop54:
 	VMOVUPD     (BX)(SI*8), Y5
 	VMOVAPS     Y4, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VFMADD213PD Y2, Y5, Y6
-	VFMADD213PD Y1, Y5, Y6
-	VFMADD213PD Y0, Y5, Y6
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y5, Y7, Y6
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y5, Y7, Y6
 	VMOVUPD     Y6, (BX)(SI*8)
 	VMOVUPD     32(BX)(SI*8), Y5
 	VMOVAPS     Y4, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VFMADD213PD Y2, Y5, Y6
-	VFMADD213PD Y1, Y5, Y6
-	VFMADD213PD Y0, Y5, Y6
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y5, Y7, Y6
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y5, Y7, Y6
 	VMOVUPD     Y6, 32(BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
@@ -27999,10 +29061,14 @@ done53:
 loop56:
 	VMOVUPD     (BX)(SI*8), Y5
 	VMOVAPS     Y4, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VFMADD213PD Y2, Y5, Y6
-	VFMADD213PD Y1, Y5, Y6
-	VFMADD213PD Y0, Y5, Y6
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y5, Y7, Y6
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y5, Y7, Y6
 	VMOVUPD     Y6, (BX)(SI*8)
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
@@ -28016,10 +29082,14 @@ done55:
 	JG          longer58
 	VMOVSD      (BX)(SI*8), X5
 	VMOVAPS     Y4, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VFMADD213PD Y2, Y5, Y6
-	VFMADD213PD Y1, Y5, Y6
-	VFMADD213PD Y0, Y5, Y6
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y5, Y7, Y6
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y5, Y7, Y6
 	VMOVSD      X6, (BX)(SI*8)
 	JMP         whole57
 
@@ -28028,10 +29098,14 @@ longer58:
 	JG          longer59
 	VMOVUPS     (BX)(SI*8), X5
 	VMOVAPS     Y4, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VFMADD213PD Y2, Y5, Y6
-	VFMADD213PD Y1, Y5, Y6
-	VFMADD213PD Y0, Y5, Y6
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y5, Y7, Y6
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y5, Y7, Y6
 	VMOVUPS     X6, (BX)(SI*8)
 	JMP         whole57
 
@@ -28040,13 +29114,17 @@ longer59:
 	VMOVSD       16(BX)(SI*8), X6
 	VINSERTF128  $0x01, X6, Y5, Y5
 	VMOVAPS      Y4, Y6
-	VFMADD213PD  Y3, Y5, Y6
-	VFMADD213PD  Y2, Y5, Y6
-	VFMADD213PD  Y1, Y5, Y6
-	VFMADD213PD  Y0, Y5, Y6
+	VMOVAPS      Y3, Y7
+	VFMADD231PD  Y5, Y6, Y7
+	VMOVAPS      Y2, Y6
+	VFMADD231PD  Y5, Y7, Y6
+	VMOVAPS      Y1, Y7
+	VFMADD231PD  Y5, Y6, Y7
+	VMOVAPS      Y0, Y6
+	VFMADD231PD  Y5, Y7, Y6
 	VMOVUPS      X6, (BX)(SI*8)
-	VEXTRACTF128 $0x01, Y6, X7
-	VMOVSD       X7, 16(BX)(SI*8)
+	VEXTRACTF128 $0x01, Y6, X8
+	VMOVSD       X8, 16(BX)(SI*8)
 
 whole57:
 	JMP done1
@@ -28073,10 +29151,14 @@ loop60:
 loop61:
 	VMOVUPD     (BX)(DI*8), Y5
 	VMOVAPS     Y4, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VFMADD213PD Y2, Y5, Y6
-	VFMADD213PD Y1, Y5, Y6
-	VFMADD213PD Y0, Y5, Y6
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y2, Y6
+	VFMADD231PD Y5, Y7, Y6
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y5, Y6, Y7
+	VMOVAPS     Y0, Y6
+	VFMADD231PD Y5, Y7, Y6
 	VMOVUPD     Y6, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
@@ -28114,20 +29196,30 @@ higher50:
 loop66:
 	VMOVUPD     (BX)(SI*8), Y6
 	VMOVAPS     Y5, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VFMADD213PD Y3, Y6, Y7
-	VFMADD213PD Y2, Y6, Y7
-	VFMADD213PD Y1, Y6, Y7
-	VFMADD213PD Y0, Y6, Y7
-	VMOVUPD     Y7, (BX)(SI*8)
+	VMOVAPS     Y4, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y2, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y0, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y8, (BX)(SI*8)
 	VMOVUPD     32(BX)(SI*8), Y6
 	VMOVAPS     Y5, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VFMADD213PD Y3, Y6, Y7
-	VFMADD213PD Y2, Y6, Y7
-	VFMADD213PD Y1, Y6, Y7
-	VFMADD213PD Y0, Y6, Y7
-	VMOVUPD     Y7, 32(BX)(SI*8)
+	VMOVAPS     Y4, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y2, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y0, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y8, 32(BX)(SI*8)
 	ADDQ        $+8, SI
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
@@ -28140,12 +29232,17 @@ done65:
 loop68:
 	VMOVUPD     (BX)(SI*8), Y6
 	VMOVAPS     Y5, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VFMADD213PD Y3, Y6, Y7
-	VFMADD213PD Y2, Y6, Y7
-	VFMADD213PD Y1, Y6, Y7
-	VFMADD213PD Y0, Y6, Y7
-	VMOVUPD     Y7, (BX)(SI*8)
+	VMOVAPS     Y4, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y2, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y0, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y8, (BX)(SI*8)
 	ADDQ        $+4, SI
 	SUBQ        $+4, DI
 	CMPQ        DI, $+4
@@ -28158,12 +29255,17 @@ done67:
 	JG          longer70
 	VMOVSD      (BX)(SI*8), X6
 	VMOVAPS     Y5, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VFMADD213PD Y3, Y6, Y7
-	VFMADD213PD Y2, Y6, Y7
-	VFMADD213PD Y1, Y6, Y7
-	VFMADD213PD Y0, Y6, Y7
-	VMOVSD      X7, (BX)(SI*8)
+	VMOVAPS     Y4, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y2, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y0, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVSD      X8, (BX)(SI*8)
 	JMP         whole69
 
 longer70:
@@ -28171,12 +29273,17 @@ longer70:
 	JG          longer71
 	VMOVUPS     (BX)(SI*8), X6
 	VMOVAPS     Y5, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VFMADD213PD Y3, Y6, Y7
-	VFMADD213PD Y2, Y6, Y7
-	VFMADD213PD Y1, Y6, Y7
-	VFMADD213PD Y0, Y6, Y7
-	VMOVUPS     X7, (BX)(SI*8)
+	VMOVAPS     Y4, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y2, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y0, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPS     X8, (BX)(SI*8)
 	JMP         whole69
 
 longer71:
@@ -28184,14 +29291,19 @@ longer71:
 	VMOVSD       16(BX)(SI*8), X7
 	VINSERTF128  $0x01, X7, Y6, Y6
 	VMOVAPS      Y5, Y7
-	VFMADD213PD  Y4, Y6, Y7
-	VFMADD213PD  Y3, Y6, Y7
-	VFMADD213PD  Y2, Y6, Y7
-	VFMADD213PD  Y1, Y6, Y7
-	VFMADD213PD  Y0, Y6, Y7
-	VMOVUPS      X7, (BX)(SI*8)
-	VEXTRACTF128 $0x01, Y7, X8
-	VMOVSD       X8, 16(BX)(SI*8)
+	VMOVAPS      Y4, Y8
+	VFMADD231PD  Y6, Y7, Y8
+	VMOVAPS      Y3, Y7
+	VFMADD231PD  Y6, Y8, Y7
+	VMOVAPS      Y2, Y8
+	VFMADD231PD  Y6, Y7, Y8
+	VMOVAPS      Y1, Y7
+	VFMADD231PD  Y6, Y8, Y7
+	VMOVAPS      Y0, Y8
+	VFMADD231PD  Y6, Y7, Y8
+	VMOVUPS      X8, (BX)(SI*8)
+	VEXTRACTF128 $0x01, Y8, X9
+	VMOVSD       X9, 16(BX)(SI*8)
 
 whole69:
 	JMP done1
@@ -28220,12 +29332,17 @@ loop72:
 loop73:
 	VMOVUPD     (BX)(DI*8), Y6
 	VMOVAPS     Y5, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VFMADD213PD Y3, Y6, Y7
-	VFMADD213PD Y2, Y6, Y7
-	VFMADD213PD Y1, Y6, Y7
-	VFMADD213PD Y0, Y6, Y7
-	VMOVUPD     Y7, (BX)(DI*8)
+	VMOVAPS     Y4, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y3, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y2, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVAPS     Y1, Y7
+	VFMADD231PD Y6, Y8, Y7
+	VMOVAPS     Y0, Y8
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y8, (BX)(DI*8)
 	ADDQ        DX, DI
 	CMPQ        DI, CX
 	JL          loop73

@@ -44,6 +44,7 @@ func routinesNEON() (r routines) {
 	r.foldSingle.dot = foldSingleDotNEON
 	r.foldSingle.both = foldSingleBothNEON
 	r.combineAll = combineAllNEON
+	r.combineAll32 = combineAll32NEON
 	r.combine = combineNEON
 	r.outer = outerNEON
 	r.combineLanes = combineLanesNEON
@@ -174,7 +175,10 @@ func foldSingleDotNEON(sums, rowWeights, dots, colWeights []float32, data []floa
 func foldSingleBothNEON(sums, rowWeights, dots, colWeights []float32, data []float32, rows []int32, stride int)
 
 //go:noescape
-func combineAllNEON(steps []Combination)
+func combineAllNEON(steps []Combination[float64])
+
+//go:noescape
+func combineAll32NEON(steps []Combination[float32])
 
 //go:noescape
 func combineNEON(dst, weights, a []float64, stride int)

@@ -8824,6 +8824,393 @@ whole27:
 	BGT loop1
 	RET
 
+// func combineAll32NEON(steps []struct{})
+TEXT ·combineAll32NEON(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R25
+	MOVD steps_base+0(FP), R0
+	MOVD steps_len+8(FP), R1
+
+loop1:
+	MOVD 24(R0), R2
+	MOVD 32(R0), R3
+	LSL $2, R3
+	ADD R2, R3
+	MOVD 0(R0), R4
+	MOVD 8(R0), R5
+	MOVD 48(R0), R6
+	MOVD 72(R0), R7
+	LSL $2, R7
+	CMP $16, R5
+	BLT smaller2
+	CMP $32, R5
+	BLT done3
+
+loop4:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	WORD $0x4f00e407 // movi v7.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop5:
+	WORD $0xbd400108 // ldr s8, [x8, #0]
+	WORD $0x3dc00129 // ldr q9, [x9, #0]
+	WORD $0x4f881120 // fmla v0.4s, v9.4s, v8.s[0]
+	WORD $0x3dc00529 // ldr q9, [x9, #16]
+	WORD $0x4f881121 // fmla v1.4s, v9.4s, v8.s[0]
+	WORD $0x3dc00929 // ldr q9, [x9, #32]
+	WORD $0x4f881122 // fmla v2.4s, v9.4s, v8.s[0]
+	WORD $0x3dc00d29 // ldr q9, [x9, #48]
+	WORD $0x4f881123 // fmla v3.4s, v9.4s, v8.s[0]
+	WORD $0x3dc01129 // ldr q9, [x9, #64]
+	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
+	WORD $0x3dc01529 // ldr q9, [x9, #80]
+	WORD $0x4f881125 // fmla v5.4s, v9.4s, v8.s[0]
+	WORD $0x3dc01929 // ldr q9, [x9, #96]
+	WORD $0x4f881126 // fmla v6.4s, v9.4s, v8.s[0]
+	WORD $0x3dc01d29 // ldr q9, [x9, #112]
+	WORD $0x4f881127 // fmla v7.4s, v9.4s, v8.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop5
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	WORD $0x3d801084 // str q4, [x4, #64]
+	WORD $0x3d801485 // str q5, [x4, #80]
+	WORD $0x3d801886 // str q6, [x4, #96]
+	WORD $0x3d801c87 // str q7, [x4, #112]
+	ADD $128, R4
+	ADD $128, R6
+	SUB $32, R5
+	CMP $32, R5
+	BGE loop4
+
+done3:
+	CMP $28, R5
+	BLT done6
+
+loop7:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop8:
+	WORD $0xbd400107 // ldr s7, [x8, #0]
+	WORD $0x3dc00128 // ldr q8, [x9, #0]
+	WORD $0x4f871100 // fmla v0.4s, v8.4s, v7.s[0]
+	WORD $0x3dc00528 // ldr q8, [x9, #16]
+	WORD $0x4f871101 // fmla v1.4s, v8.4s, v7.s[0]
+	WORD $0x3dc00928 // ldr q8, [x9, #32]
+	WORD $0x4f871102 // fmla v2.4s, v8.4s, v7.s[0]
+	WORD $0x3dc00d28 // ldr q8, [x9, #48]
+	WORD $0x4f871103 // fmla v3.4s, v8.4s, v7.s[0]
+	WORD $0x3dc01128 // ldr q8, [x9, #64]
+	WORD $0x4f871104 // fmla v4.4s, v8.4s, v7.s[0]
+	WORD $0x3dc01528 // ldr q8, [x9, #80]
+	WORD $0x4f871105 // fmla v5.4s, v8.4s, v7.s[0]
+	WORD $0x3dc01928 // ldr q8, [x9, #96]
+	WORD $0x4f871106 // fmla v6.4s, v8.4s, v7.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop8
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	WORD $0x3d801084 // str q4, [x4, #64]
+	WORD $0x3d801485 // str q5, [x4, #80]
+	WORD $0x3d801886 // str q6, [x4, #96]
+	ADD $112, R4
+	ADD $112, R6
+	SUB $28, R5
+	CMP $28, R5
+	BGE loop7
+
+done6:
+	CMP $24, R5
+	BLT done9
+
+loop10:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop11:
+	WORD $0xbd400106 // ldr s6, [x8, #0]
+	WORD $0x3dc00127 // ldr q7, [x9, #0]
+	WORD $0x4f8610e0 // fmla v0.4s, v7.4s, v6.s[0]
+	WORD $0x3dc00527 // ldr q7, [x9, #16]
+	WORD $0x4f8610e1 // fmla v1.4s, v7.4s, v6.s[0]
+	WORD $0x3dc00927 // ldr q7, [x9, #32]
+	WORD $0x4f8610e2 // fmla v2.4s, v7.4s, v6.s[0]
+	WORD $0x3dc00d27 // ldr q7, [x9, #48]
+	WORD $0x4f8610e3 // fmla v3.4s, v7.4s, v6.s[0]
+	WORD $0x3dc01127 // ldr q7, [x9, #64]
+	WORD $0x4f8610e4 // fmla v4.4s, v7.4s, v6.s[0]
+	WORD $0x3dc01527 // ldr q7, [x9, #80]
+	WORD $0x4f8610e5 // fmla v5.4s, v7.4s, v6.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop11
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	WORD $0x3d801084 // str q4, [x4, #64]
+	WORD $0x3d801485 // str q5, [x4, #80]
+	ADD $96, R4
+	ADD $96, R6
+	SUB $24, R5
+	CMP $24, R5
+	BGE loop10
+
+done9:
+	CMP $20, R5
+	BLT done12
+
+loop13:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop14:
+	WORD $0xbd400105 // ldr s5, [x8, #0]
+	WORD $0x3dc00126 // ldr q6, [x9, #0]
+	WORD $0x4f8510c0 // fmla v0.4s, v6.4s, v5.s[0]
+	WORD $0x3dc00526 // ldr q6, [x9, #16]
+	WORD $0x4f8510c1 // fmla v1.4s, v6.4s, v5.s[0]
+	WORD $0x3dc00926 // ldr q6, [x9, #32]
+	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
+	WORD $0x3dc00d26 // ldr q6, [x9, #48]
+	WORD $0x4f8510c3 // fmla v3.4s, v6.4s, v5.s[0]
+	WORD $0x3dc01126 // ldr q6, [x9, #64]
+	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop14
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	WORD $0x3d801084 // str q4, [x4, #64]
+	ADD $80, R4
+	ADD $80, R6
+	SUB $20, R5
+	CMP $20, R5
+	BGE loop13
+
+done12:
+	CMP $16, R5
+	BLT done15
+
+loop16:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop17:
+	WORD $0xbd400104 // ldr s4, [x8, #0]
+	WORD $0x3dc00125 // ldr q5, [x9, #0]
+	WORD $0x4f8410a0 // fmla v0.4s, v5.4s, v4.s[0]
+	WORD $0x3dc00525 // ldr q5, [x9, #16]
+	WORD $0x4f8410a1 // fmla v1.4s, v5.4s, v4.s[0]
+	WORD $0x3dc00925 // ldr q5, [x9, #32]
+	WORD $0x4f8410a2 // fmla v2.4s, v5.4s, v4.s[0]
+	WORD $0x3dc00d25 // ldr q5, [x9, #48]
+	WORD $0x4f8410a3 // fmla v3.4s, v5.4s, v4.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop17
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	WORD $0x3d800c83 // str q3, [x4, #48]
+	ADD $64, R4
+	ADD $64, R6
+	SUB $16, R5
+	CMP $16, R5
+	BGE loop16
+
+done15:
+
+smaller2:
+	CMP $12, R5
+	BLT done18
+
+loop19:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop20:
+	WORD $0xbd400103 // ldr s3, [x8, #0]
+	WORD $0x3dc00124 // ldr q4, [x9, #0]
+	WORD $0x4f831080 // fmla v0.4s, v4.4s, v3.s[0]
+	WORD $0x3dc00524 // ldr q4, [x9, #16]
+	WORD $0x4f831081 // fmla v1.4s, v4.4s, v3.s[0]
+	WORD $0x3dc00924 // ldr q4, [x9, #32]
+	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop20
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	WORD $0x3d800882 // str q2, [x4, #32]
+	ADD $48, R4
+	ADD $48, R6
+	SUB $12, R5
+	CMP $12, R5
+	BGE loop19
+
+done18:
+	CMP $8, R5
+	BLT done21
+
+loop22:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop23:
+	WORD $0xbd400102 // ldr s2, [x8, #0]
+	WORD $0x3dc00123 // ldr q3, [x9, #0]
+	WORD $0x4f821060 // fmla v0.4s, v3.4s, v2.s[0]
+	WORD $0x3dc00523 // ldr q3, [x9, #16]
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop23
+	WORD $0x3d800080 // str q0, [x4, #0]
+	WORD $0x3d800481 // str q1, [x4, #16]
+	ADD $32, R4
+	ADD $32, R6
+	SUB $8, R5
+	CMP $8, R5
+	BGE loop22
+
+done21:
+	CMP $4, R5
+	BLT done24
+
+loop25:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop26:
+	WORD $0xbd400101 // ldr s1, [x8, #0]
+	WORD $0x3dc00122 // ldr q2, [x9, #0]
+	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop26
+	WORD $0x3d800080 // str q0, [x4, #0]
+	ADD $16, R4
+	ADD $16, R6
+	SUB $4, R5
+	CMP $4, R5
+	BGE loop25
+
+done24:
+	CMP $0, R5
+	BEQ whole27
+	CMP $1, R5
+	BGT longer28
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop29:
+	WORD $0xbd400101 // ldr s1, [x8, #0]
+	WORD $0xbd400122 // ldr s2, [x9, #0]
+	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop29
+	WORD $0xbd000080 // str s0, [x4, #0]
+	B whole27
+
+longer28:
+	CMP $2, R5
+	BGT longer30
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop31:
+	WORD $0xbd400101 // ldr s1, [x8, #0]
+	WORD $0xfd400122 // ldr d2, [x9, #0]
+	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop31
+	WORD $0xfd000080 // str d0, [x4, #0]
+	B whole27
+
+longer30:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD R2, R8
+	MOVD R6, R9
+
+loop32:
+	WORD $0xbd400101 // ldr s1, [x8, #0]
+	WORD $0xfd400122 // ldr d2, [x9, #0]
+	ADD $8, R9, R17
+	WORD $0x4d408222 // ld1 {v2.s}[2], [x17]
+	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
+	ADD R7, R9
+	ADD $4, R8
+	CMP R3, R8
+	BLT loop32
+	WORD $0xfd000080 // str d0, [x4, #0]
+	ADD $8, R4, R17
+	WORD $0x4d008220 // st1 {v0.s}[2], [x17]
+
+whole27:
+	ADD $80, R0
+	SUB $1, R1
+	CMP $0, R1
+	BGT loop1
+	RET
+
 // func combineNEON(dst, weights, a []float64, stride int)
 TEXT ·combineNEON(SB), NOSPLIT, $0-80
 	MOVD $constants<>(SB), R25
@@ -9168,51 +9555,128 @@ whole26:
 TEXT ·outerNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R25
 	MOVD dst_base+0(FP), R0
-	MOVD a_base+24(FP), R1
-	MOVD b_base+48(FP), R2
-	MOVD b_len+56(FP), R3
+	MOVD b_base+48(FP), R1
+	MOVD b_len+56(FP), R2
+	LSL $3, R2
+	MOVD a_len+32(FP), R3
+	LSL $3, R3
+	MOVD a_base+24(FP), R4
+	ADD R4, R3
 	WORD $0x3dc0a720 // ldr q0, [x25, #656]
-	MOVD R3, R4
-	LSL $3, R4
-	MOVD a_len+32(FP), R5
+	MOVD b_len+56(FP), R4
+	CMP $8, R4
+	BLT done2
 
-loop1:
-	WORD $0x4d40cc21 // ld1r {v1.2d}, [x1]
-	MOVD $0, R6
-	MOVD R3, R7
-	CMP $2, R7
-	BLT done3
+loop3:
+	MOVD a_base+24(FP), R5
+	MOVD R0, R6
+	WORD $0x3dc00021 // ldr q1, [x1, #0]
+	WORD $0x3dc00422 // ldr q2, [x1, #16]
+	WORD $0x3dc00823 // ldr q3, [x1, #32]
+	WORD $0x3dc00c24 // ldr q4, [x1, #48]
 
 loop4:
-	ADD R6<<3, R2, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
-	WORD $0x6e60e443 // fcmge v3.2d, v2.2d, v0.2d
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	ADD R6<<3, R0, R16
-	WORD $0x3d800202 // str q2, [x16, #0]
-	ADD $2, R6
-	SUB $2, R7
-	CMP $2, R7
-	BGE loop4
+	WORD $0x4d40cca5 // ld1r {v5.2d}, [x5]
+	WORD $0x6e61dca6 // fmul v6.2d, v5.2d, v1.2d
+	WORD $0x6e60e4c7 // fcmge v7.2d, v6.2d, v0.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x3d8000c6 // str q6, [x6, #0]
+	WORD $0x6e62dca6 // fmul v6.2d, v5.2d, v2.2d
+	WORD $0x6e60e4c7 // fcmge v7.2d, v6.2d, v0.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x3d8004c6 // str q6, [x6, #16]
+	WORD $0x6e63dca6 // fmul v6.2d, v5.2d, v3.2d
+	WORD $0x6e60e4c7 // fcmge v7.2d, v6.2d, v0.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x3d8008c6 // str q6, [x6, #32]
+	WORD $0x6e64dca6 // fmul v6.2d, v5.2d, v4.2d
+	WORD $0x6e60e4c7 // fcmge v7.2d, v6.2d, v0.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x3d800cc6 // str q6, [x6, #48]
+	ADD $8, R5
+	ADD R2, R6
+	CMP R3, R5
+	BLT loop4
+	ADD $64, R0
+	ADD $64, R1
+	SUB $8, R4
+	CMP $8, R4
+	BGE loop3
 
-done3:
-	CMP $0, R7
-	BEQ whole5
-	ADD R6<<3, R2, R16
-	WORD $0xfd400202 // ldr d2, [x16, #0]
-	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+done2:
+	CMP $4, R4
+	BLT done5
+
+loop6:
+	MOVD a_base+24(FP), R5
+	MOVD R0, R6
+	WORD $0x3dc00021 // ldr q1, [x1, #0]
+	WORD $0x3dc00422 // ldr q2, [x1, #16]
+
+loop7:
+	WORD $0x4d40cca3 // ld1r {v3.2d}, [x5]
+	WORD $0x6e61dc64 // fmul v4.2d, v3.2d, v1.2d
+	WORD $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x3d8000c4 // str q4, [x6, #0]
+	WORD $0x6e62dc64 // fmul v4.2d, v3.2d, v2.2d
+	WORD $0x6e60e485 // fcmge v5.2d, v4.2d, v0.2d
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x3d8004c4 // str q4, [x6, #16]
+	ADD $8, R5
+	ADD R2, R6
+	CMP R3, R5
+	BLT loop7
+	ADD $32, R0
+	ADD $32, R1
+	SUB $4, R4
+	CMP $4, R4
+	BGE loop6
+
+done5:
+	CMP $2, R4
+	BLT done8
+
+loop9:
+	MOVD a_base+24(FP), R5
+	MOVD R0, R6
+	WORD $0x3dc00021 // ldr q1, [x1, #0]
+
+loop10:
+	WORD $0x4d40cca2 // ld1r {v2.2d}, [x5]
+	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
 	WORD $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	ADD R6<<3, R0, R16
-	WORD $0xfd000203 // str d3, [x16, #0]
+	WORD $0x3d8000c3 // str q3, [x6, #0]
+	ADD $8, R5
+	ADD R2, R6
+	CMP R3, R5
+	BLT loop10
+	ADD $16, R0
+	ADD $16, R1
+	SUB $2, R4
+	CMP $2, R4
+	BGE loop9
 
-whole5:
-	ADD $8, R1
-	ADD R4, R0
-	SUB $1, R5
-	CMP $0, R5
-	BGT loop1
+done8:
+	CMP $0, R4
+	BEQ whole11
+	MOVD a_base+24(FP), R5
+	MOVD R0, R6
+	WORD $0xfd400021 // ldr d1, [x1, #0]
+
+loop12:
+	WORD $0x4d40cca2 // ld1r {v2.2d}, [x5]
+	WORD $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
+	WORD $0x6e60e464 // fcmge v4.2d, v3.2d, v0.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0xfd0000c3 // str d3, [x6, #0]
+	ADD $8, R5
+	ADD R2, R6
+	CMP R3, R5
+	BLT loop12
+
+whole11:
 	RET
 
 // func combineLanesNEON(dst, weights, a []float64, lanes, resultStride, termStride int)

@@ -34,8 +34,9 @@ func portable() routines {
 		foldInt8:    foldsGo[int8, float64](),
 		foldSingle:  foldsGo[float32, float32](),
 
-		combine:      combineGo,
-		combineAll:   combineAllGo,
+		combine:      combineGo[float64],
+		combineAll:   combineAllGo[float64],
+		combineAll32: combineAllGo[float32],
 		outer:        outerGo,
 		combineLanes: combineLanesGo,
 		outerLanes:   outerLanesGo,

@@ -55,12 +55,12 @@ func sumAndDotRowsGo[T Element, F Float](sums, rowWeights, dots, colWeights []F,
 	}
 }
 
-func combineGo(dst, weights, a []float64, stride int) {
+func combineGo[F Float](dst, weights, a []F, stride int) {
 	clear(dst)
 	addCombination(dst, weights, a, len(weights), 1, stride)
 }
 
-func combineAllGo(steps []Combination) {
+func combineAllGo[F Float](steps []Combination[F]) {
 	for i := range steps {
 		s := &steps[i]
 		combineGo(s.dst, s.weights, s.a, s.stride)
@@ -68,8 +68,8 @@ func combineAllGo(steps []Combination) {
 }
 
 // addCombination adds to dst the first terms rows of a, the k-th scaled by weights[k*weightStride].
-func addCombination(dst, weights, a []float64, terms, weightStride, stride int) {
-	row := func(k int) (float64, []float64) { return weights[k*weightStride], a[k*stride:][:len(dst)] }
+func addCombination[F Float](dst, weights, a []F, terms, weightStride, stride int) {
+	row := func(k int) (F, []F) { return weights[k*weightStride], a[k*stride:][:len(dst)] }
 	k := 0
 	for ; k+4 <= terms; k += 4 {
 		w0, a0 := row(k)
@@ -82,7 +82,9 @@ func addCombination(dst, weights, a []float64, terms, weightStride, stride int) 
 	}
 	for ; k < terms; k++ {
 		weight, values := row(k)
-		addScaledGo(dst, dst, values, weight)
+		for c := range dst {
+			dst[c] += weight * values[c]
+		}
 	}
 }
 

@@ -11,22 +11,29 @@ func (s *Set) Combine(dst, weights, a []float64, stride int) {
 const StripVectors = 8
 
 // A Combination is the checked arguments of a call to [Set.Combine].
-type Combination struct {
+type Combination[F Float] struct {
 	// The assembly reads these by position.
-	dst, weights, a []float64
+	dst, weights, a []F
 	stride          int
 }
 
 // NewCombination prepares a call for [Set.CombineAll].
-func NewCombination(dst, weights, a []float64, stride int) Combination {
+func NewCombination[F Float](dst, weights, a []F, stride int) Combination[F] {
 	need(len(weights) > 0 && stride >= 0 && (len(weights)-1)*stride+len(dst) <= len(a))
-	return Combination{dst, weights, a, stride}
+	return Combination[F]{dst, weights, a, stride}
 }
 
 // CombineAll makes the calls in order, for little more overhead than that of one.
-func (s *Set) CombineAll(steps []Combination) {
+func (s *Set) CombineAll(steps []Combination[float64]) {
 	if len(steps) > 0 {
 		s.combineAll(steps)
+	}
+}
+
+// CombineAll32 is [Set.CombineAll] in float32.
+func (s *Set) CombineAll32(steps []Combination[float32]) {
+	if len(steps) > 0 {
+		s.combineAll32(steps)
 	}
 }
 
@@ -71,6 +78,9 @@ const (
 	blockCols  = 96
 )
 
+// farApart is a stride at which neighbouring rows share no page, or nearly none.
+const farApart = 256
+
 // MatMul sets dst to the matrix product of a and b.
 func (s *Set) MatMul(dst, a, b Matrix[float64], how Product) {
 	rows, depth, rowStride, depthStride := a.Rows, a.Cols, a.Stride, 1
@@ -78,7 +88,12 @@ func (s *Set) MatMul(dst, a, b Matrix[float64], how Product) {
 		rows, depth, rowStride, depthStride = depth, rows, depthStride, rowStride
 	}
 	need(dst.valid() && a.valid() && b.valid() && dst.Rows == rows && dst.Cols == b.Cols && b.Rows == depth)
-	blocks := (depth + blockDepth - 1) / blockDepth
+	deepest := blockDepth
+	if depthStride >= farApart {
+		// Each step of depth is then a stream of its own, and few columns leave no time to wait for many.
+		deepest = min(max(2*b.Cols, 12), blockDepth)
+	}
+	blocks := (depth + deepest - 1) / deepest
 	for col := 0; col < b.Cols; col += blockCols {
 		for block := range blocks {
 			from, to := block*depth/blocks, (block+1)*depth/blocks

@@ -80,7 +80,11 @@ func TestCombineAndOuter(t *testing.T) {
 			agree(t, "Combine", n, 1e-14, func(s *kernel.Set, dst []float64) { s.Combine(dst, weights, a, n+1) })
 			agree(t, "CombineAll", 2*n, 1e-14, func(s *kernel.Set, dst []float64) {
 				first := kernel.NewCombination(dst[:n], weights, a, n+1)
-				s.CombineAll([]kernel.Combination{first, kernel.NewCombination(dst[n:], weights[:1], dst[:n], 0)})
+				s.CombineAll([]kernel.Combination[float64]{first, kernel.NewCombination(dst[n:], weights[:1], dst[:n], 0)})
+			})
+			weights32, a32 := between[float32](t, len(weights), -1, 1), between[float32](t, len(a), -1, 1)
+			agree(t, "CombineAll32", n, 1e-5, func(s *kernel.Set, dst []float32) {
+				s.CombineAll32([]kernel.Combination[float32]{kernel.NewCombination(dst, weights32, a32, n+1)})
 			})
 			left, right := between[float64](t, terms, 0, 1), between[float64](t, n, 0, 1)
 			left[0], right[n-1] = 1e-60, 1e-60
@@ -140,6 +144,7 @@ func TestMatMul(t *testing.T) {
 				t.matMul(11, cols, 1+t.random.IntN(5), how)
 			}
 			t.matMul(2, 101, 300, how)
+			t.matMul(260, 3, 30, how)
 		}
 	})
 }

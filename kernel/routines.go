@@ -34,7 +34,8 @@ type routines struct {
 	foldSingle  folds[float32, float32]
 
 	combine      func(dst, weights, a []float64, stride int)
-	combineAll   func(steps []Combination)
+	combineAll   func(steps []Combination[float64])
+	combineAll32 func(steps []Combination[float32])
 	outer        func(dst, a, b []float64)
 	combineLanes func(dst, weights, a []float64, lanes, resultStride, termStride int)
 	outerLanes   func(dst, a, b []float64, lanes int)

@@ -44,14 +44,18 @@ func TestAnyShapeAndSupportAgreesWithTheDefinition(t *testing.T) {
 	for trial := range trials(150) {
 		shape := randomShape(random, 3000)
 		u := mustNew(t, shape, draw(random, shape, rules[trial%len(rules)]))
+		options, tolerance := tensor.Options{}, rounding
+		if trial%3 == 1 {
+			options, tolerance = tensor.Options{Float32: true}, 1e-5
+		}
 		for _, set := range kernel.Supported() {
-			r := newRig(set, 1, tensor.Options{}, u)
+			r := newRig(set, 1, options, u)
 			for _, phase := range []struct {
 				rounds        int
 				chance, faint float64
 			}{{1, 1, 0}, {1, 0.5, 0}, {longRun, 1, 0}, {1, 0.5, 1e-30}, {40, 0.3, 0}, {1, 0.3, 1e-10}, {40, 0, 1e-40}, {1, 1, 0}} {
 				r.play(phase.rounds, strategies(random, shape, phase.chance, phase.faint))
-				r.expect(t, u, 0, rounding)
+				r.expect(t, u, 0, tolerance)
 			}
 		}
 	}
@@ -60,7 +64,7 @@ func TestAnyShapeAndSupportAgreesWithTheDefinition(t *testing.T) {
 // These are too large to be packed whole, so narrow and shared stores stay in use.
 func TestLargeGamesInEveryStorage(t *testing.T) {
 	random := seeded()
-	for _, shape := range [][]int{{211, 157}, {7, 13, 5, 37}} {
+	for _, shape := range [][]int{{311, 217}, {7, 13, 11, 37}} {
 		for _, rule := range rules[len(rules)-trials(len(rules)):] {
 			u := mustNew(t, shape, draw(random, shape, rule))
 			for _, set := range kernel.Supported() {

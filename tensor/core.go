@@ -5,24 +5,16 @@ import "github.com/hindsight/hindsight/kernel"
 // A core is a packed copy of the part of the payoffs that some actions reach:
 // for each player, all of their own actions against the covered ones of the
 // others. Axes lie in the order in which they are contracted, the player's own
-// last, so every step is a weighted sum of rows. The first step is stored in
-// strips whose sums fit the registers, and reads memory strictly in order.
+// last, so every step is a weighted sum of rows.
 type core struct {
 	tree
 	cover [][]int
 	size  int
-	// steps starts with that many strips.
-	steps  []kernel.Combination
-	strips int
-	// payoffs is kept so that the next core can reuse it.
-	payoffs []float64
-
-	team      *team
-	takeStrip func(worker, strip int)
+	// The first steps are in one of these precisions.
+	double strips[float64]
+	single *singleStrips
+	later  []kernel.Combination[float64]
 }
-
-// nearestCache is about how many payoffs the first-level cache holds.
-const nearestCache = 4096
 
 // coreSize is the number of payoffs in a core that covers so many actions of each player.
 func coreSize(shape, covered []int) (size int) {
@@ -33,36 +25,32 @@ func coreSize(shape, covered []int) (size int) {
 	return size
 }
 
-// newCore packs t, into spare if that is large enough. A tiny core needs no team.
-func newCore(t *Tensor, layout *kernel.Layout, cover [][]int, spare []float64, team *team) *core {
+// newCore packs t, into the memory of the core that it replaces if there is one. A tiny core needs no team.
+func newCore(t *Tensor, layout *kernel.Layout, cover [][]int, options Options, old *core, team *team) *core {
 	sizes := make([]int, len(cover))
 	for player, actions := range cover {
 		sizes[player] = len(actions)
 	}
-	c := &core{tree: newTree(layout, sizes), cover: cover, size: coreSize(t.shape, sizes), payoffs: spare, team: team}
-	needed := 0
-	for player := range cover {
-		kept, other := c.root.halves(player)
-		needed += other.size * layout.Set().Pad(c.width(player, kept))
-	}
-	if len(spare) < needed {
-		c.payoffs = kernel.Aligned[float64](needed)
-	}
-	var later []kernel.Combination
-	free := c.payoffs
+	c := &core{tree: newTree(layout, sizes), cover: cover, size: coreSize(t.shape, sizes)}
+	sums := make([][]float64, len(cover))
 	for player := range cover {
 		kept, _ := c.root.halves(player)
 		from := c.result(kept, c.width(player, kept))
-		free = c.addStrips(t, player, from, free)
+		sums[player] = from
 		for kept, other := range kept.path(player) {
 			width := c.width(player, kept)
 			to := c.result(kept, width)
-			later, from = append(later, kernel.NewCombination(to[:layout.Set().Pad(width)], other.weights, from, width)), to
+			c.later, from = append(c.later, kernel.NewCombination(to[:layout.Set().Pad(width)], other.weights, from, width)), to
 		}
 	}
-	c.strips, c.steps = len(c.steps), append(c.steps, later...)
-	if c.size > nearestCache {
-		c.takeStrip = func(_, strip int) { layout.Set().CombineAll(c.steps[strip : strip+1]) }
+	if old == nil {
+		old = &core{}
+	}
+	if options.Float32 {
+		c.single = newSingleStrips(c, t, sums, old.single, team)
+	} else {
+		c.double = strips[float64]{payoffs: old.double.payoffs, team: team, combine: (*kernel.Set).CombineAll}
+		c.double.pack(c, t, sums, func(g *group) []float64 { return g.weights })
 	}
 	return c
 }
@@ -70,24 +58,6 @@ func newCore(t *Tensor, layout *kernel.Layout, cover [][]int, spare []float64, t
 // width is the number of a player's payoffs for each choice by those outside their group.
 func (c *core) width(player int, g *group) int {
 	return g.size / len(c.cover[player]) * c.layout.Sizes()[player]
-}
-
-// addStrips packs one player's payoffs at the start of free, and returns what is left.
-func (c *core) addStrips(t *Tensor, player int, sums, free []float64) []float64 {
-	rows, cols := c.offsets(t, player)
-	_, other := c.root.halves(player)
-	source, width := t.source(player), c.layout.Set().Width()
-	vectors := (len(cols) + width - 1) / width
-	strips := (vectors + kernel.StripVectors - 1) / kernel.StripVectors
-	for strip := range strips {
-		from, to := strip*vectors/strips*width, (strip+1)*vectors/strips*width
-		c.steps = append(c.steps, kernel.NewCombination(sums[from:to], other.weights, free, to-from))
-		for _, base := range rows {
-			source.gather(free, base, cols[from:min(to, len(cols))])
-			free = free[to-from:]
-		}
-	}
-	return free
 }
 
 // offsets says where in the tensor the first step's rows start, and its columns lie.
@@ -125,13 +95,12 @@ func (t *Tensor) actions(player int) []int {
 
 func (c *core) run() {
 	c.update()
-	steps := c.steps
-	if c.takeStrip != nil {
-		c.team.crew.Turn()
-		c.team.do(c.strips, c.size, c.takeStrip)
-		steps = steps[c.strips:]
+	if c.single != nil {
+		c.single.run()
+	} else {
+		c.double.run()
 	}
-	c.layout.Set().CombineAll(steps)
+	c.layout.Set().CombineAll(c.later)
 }
 
 // covers reports whether every live action is in the core.
@@ -168,7 +137,7 @@ func newTiny(t *Tensor, layout *kernel.Layout) tiny {
 	for player := range cover {
 		cover[player] = t.actions(player)
 	}
-	return tiny{newCore(t, layout, cover, nil, nil)}
+	return tiny{newCore(t, layout, cover, Options{}, nil, nil)}
 }
 
 func (t tiny) Rewards(v, x []float64) {

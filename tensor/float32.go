@@ -33,13 +33,12 @@ type worker struct {
 }
 
 // weightFloor is added to every weight, so that no product with a payoff is denormal in float32.
-const weightFloor = 0x1p-60
+const weightFloor = 0x1p-80
 
 func (u rounded) fold(w *worker, rowCount, cols int, rows []int32, f *kernel.Fold[float64]) {
 	if len(w.fold.Dots) != rowCount || len(w.fold.Sums) != cols {
 		room := kernel.Aligned[float32]
 		w.fold = kernel.Fold[float32]{Sums: room(cols), RowWeights: room(rowCount), Dots: room(rowCount), ColWeights: room(cols)}
-		w.floor, w.raised = slices.Repeat([]float64{weightFloor}, max(rowCount, cols)), kernel.Aligned[float64](max(rowCount, cols))
 	}
 	single := w.fold
 	first, end := rows[0], rows[len(rows)-1]+1
@@ -62,7 +61,51 @@ func (u rounded) fold(w *worker, rowCount, cols int, rows []int32, f *kernel.Fol
 }
 
 func (w *worker) narrowWeights(dst []float32, weights []float64) {
+	if len(w.floor) < len(weights) {
+		w.floor, w.raised = slices.Repeat([]float64{weightFloor}, len(weights)), kernel.Aligned[float64](len(weights))
+	}
 	raised := w.raised[:len(weights)]
 	w.set.Add(raised, weights, w.floor[:len(weights)])
 	w.set.Narrow(dst, raised)
+}
+
+// singleStrips are a core's strips in float32, with the weights and sums on either side of them.
+type singleStrips struct {
+	strips[float32]
+	weights, sums []twin
+}
+
+// A twin is the same values in both precisions.
+type twin struct {
+	double []float64
+	single []float32
+}
+
+func newSingleStrips(c *core, t *Tensor, sums [][]float64, old *singleStrips, team *team) *singleStrips {
+	s := &singleStrips{strips: strips[float32]{team: team, combine: (*kernel.Set).CombineAll32}}
+	if old != nil {
+		s.payoffs = old.payoffs
+	}
+	narrowSums := make([][]float32, len(sums))
+	for player, wide := range sums {
+		narrowSums[player] = kernel.Aligned[float32](len(wide) + 2*c.layout.Set().Width())
+		s.sums = append(s.sums, twin{wide, narrowSums[player][:len(wide)]})
+	}
+	narrowWeights := map[*group][]float32{}
+	for _, g := range []*group{c.root.left, c.root.right} {
+		narrowWeights[g] = kernel.Aligned[float32](g.size)
+		s.weights = append(s.weights, twin{g.weights, narrowWeights[g]})
+	}
+	s.pack(c, t, narrowSums, func(g *group) []float32 { return narrowWeights[g] })
+	return s
+}
+
+func (s *singleStrips) run() {
+	for _, weights := range s.weights {
+		s.team.workers[0].narrowWeights(weights.single, weights.double)
+	}
+	s.strips.run()
+	for _, sums := range s.sums {
+		s.set.Widen(sums.double, sums.single)
+	}
 }

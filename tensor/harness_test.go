@@ -106,11 +106,16 @@ type rig struct {
 	layout     *kernel.Layout
 	contractor tensor.Contractor
 	v, x       []float64
+	// slack, times the range, allows for the floor under float32 weights.
+	slack float64
 }
 
 func newRig(set *kernel.Set, lanes int, options tensor.Options, tensors ...*tensor.Tensor) *rig {
 	layout := set.NewLayout(tensors[0].Shape(), lanes)
 	r := &rig{layout: layout, v: layout.New(), x: layout.New()}
+	if options.Float32 {
+		r.slack = 1e-18
+	}
 	if len(tensors) == 1 {
 		r.contractor = tensors[0].NewContractor(layout, options)
 	} else {
@@ -136,7 +141,7 @@ func (r *rig) expect(t *testing.T, u *tensor.Tensor, lane int, tolerance float64
 	want, bulk := naive(u, r.layout.Get(r.x, lane))
 	for player := range want {
 		for a := range want[player] {
-			if !(math.Abs(got[player][a]-want[player][a]) <= tolerance*bulk[player]) {
+			if !(math.Abs(got[player][a]-want[player][a]) <= tolerance*bulk[player]+r.slack*u.Scale(player).WorkingSpan()) {
 				t.Fatalf("%s, shape %v, lane %d: player %d's reward for action %d is %g, want %g",
 					r.layout.Set().Name(), u.Shape(), lane, player, a, got[player][a], want[player][a])
 			}

@@ -12,7 +12,7 @@ const (
 	// After this many full passes the payoffs are searched for sharing, and after this many a run is long.
 	sharingPasses, longRunPasses = 3, 32
 	// A core of up to this size fits the second-level cache, and is always allowed.
-	smallCore = 48 << 10
+	smallCore = 128 << 10
 	// A larger one is held to these parts of the payoffs, in a short run and a long one, and to this size.
 	shortRunPart, longRunPart, largestCore = 16, 3, 32 << 20
 	// A core is for the actions live in a recent window of rounds, at most this long.
@@ -87,11 +87,7 @@ func (s *single) follow(changed bool) {
 	s.spent += s.cost()
 	s.roundsCompared++
 	if s.spent >= (s.roundsCompared+gatherPrice)*s.wanted+planPrice && s.wanted <= s.coreLimit() {
-		var spare []float64
-		if s.core != nil {
-			spare = s.core.payoffs
-		}
-		s.core = newCore(s.tensor, s.support.layout, s.recent.lists(), spare, s.team)
+		s.core = newCore(s.tensor, s.support.layout, s.recent.lists(), s.options, s.core, s.team)
 		s.useCore, s.spent, s.roundsCompared = true, 0, 0
 	}
 }
@@ -118,9 +114,6 @@ func (s *single) cost() int {
 	}
 	reads := s.inPlace.reads
 	rows := reads / s.inPlace.root.right.size
-	if s.options.Float32 {
-		reads /= 2
-	}
 	return reads + rows*rowCost + s.inPlace.stepReads + len(s.counts)*playerCost
 }
 

@@ -11,8 +11,6 @@ import (
 type store interface {
 	// fold takes the products f over some rows of the payoffs, seen as a matrix of that shape.
 	fold(w *worker, rowCount, cols int, rows []int32, f *kernel.Fold[float64])
-	// gather sets dst[k] to the payoff at base+offsets[k].
-	gather(dst []float64, base int, offsets []int)
 	// read returns n payoffs from start on, in buffer unless they can be had in place.
 	read(buffer []float64, start, n int) []float64
 }
@@ -21,13 +19,6 @@ type values[T kernel.Element] []T
 
 func (u values[T]) fold(w *worker, rowCount, cols int, rows []int32, f *kernel.Fold[float64]) {
 	kernel.NewMatrix(u, rowCount, cols).Fold(w.set, rows, f)
-}
-
-func (u values[T]) gather(dst []float64, base int, offsets []int) {
-	u, dst = u[base:], dst[:len(offsets)]
-	for k, offset := range offsets {
-		dst[k] = float64(u[offset])
-	}
 }
 
 func (u values[T]) read(buffer []float64, start, n int) []float64 {

@@ -99,10 +99,12 @@ func (w *writer) polynomial(degree int, s laneSweep) {
 		}
 	})
 	s.each(func(b block, way int) {
-		v, value := w.value(b.at(s.a, way), b.span), w.vec()
+		v, value, next := w.value(b.at(s.a, way), b.span), w.vec(), w.vec()
 		w.move(value, coefficients[degree])
 		for k := degree - 1; k >= 0; k-- {
-			w.horner(value, v, coefficients[k])
+			w.move(next, coefficients[k])
+			w.fma(next, value, v)
+			value, next = next, value
 		}
 		w.store(b.at(s.a, way), value, w.float, b.span)
 	})

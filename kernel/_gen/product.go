@@ -1,7 +1,8 @@
 package main
 
 func (w *writer) productKernels() {
-	w.function("combineAll", float64s, "(steps []Combination)", w.combineAll)
+	w.function("combineAll", float64s, "(steps []Combination[F])", w.combineAll)
+	w.function("combineAll32", float32s, "(steps []Combination[F])", w.combineAll)
 	w.function("combine", float64s, "(dst, weights, a []F, stride int)", func() {
 		w.combine(w.pointer("dst"), w.length("dst"), w.pointer("weights"), w.after("weights"), w.pointer("a"), w.inBytes(w.number("stride")))
 	})
@@ -106,17 +107,22 @@ func (w *writer) storeProduct(to address, a *vec, b any, floor *vec, s span) {
 }
 
 func (w *writer) outer() {
-	dst, a, right, cols, floor := w.pointer("dst"), w.pointer("a"), w.pointer("b"), w.length("b"), w.all(negligible)
-	stride := w.inBytes(w.copyOf(cols))
-	w.countDown(w.length("a"), func() {
-		left := w.vec()
-		w.broadcast(left, at(a))
-		w.over(cols, 1, func(b block) {
-			w.storeProduct(b.at(dst, 0), left, w.operand(b.at(right, 0), w.float, b.span), floor, b.span)
-		})
-		w.integer(plus, a, w.float.size)
-		w.integer(plus, dst, stride)
-	})
+	dst, b, stride, end, floor := w.pointer("dst"), w.pointer("b"), w.inBytes(w.length("b")), w.after("a"), w.all(negligible)
+	w.inStrips(w.length("b"), []int{4, 2, 1}, func(ways int, s span) {
+		right, a, row := make([]*vec, ways), w.pointer("a"), w.copyOf(dst)
+		for way := range right {
+			right[way] = w.value(at(b).plus(way*w.bytes), s)
+		}
+		w.repeat(func() {
+			left := w.vec()
+			w.broadcast(left, at(a))
+			for way, v := range right {
+				w.scope(func() { w.storeProduct(at(row).plus(way*w.bytes), left, v, floor, s) })
+			}
+			w.integer(plus, a, w.float.size)
+			w.integer(plus, row, stride)
+		}, a, less, end)
+	}, dst, b)
 }
 
 func (w *writer) outerLanes() {

@@ -28,7 +28,7 @@ func (w *writer) function(field string, float kind, signature string, body func(
 		r.name = base + strings.ToUpper(variant[:1]) + variant[1:] + w.suffix
 	}
 	w.routines = append(w.routines, r)
-	plain := strings.ReplaceAll(r.signature, "Combination", "struct{}") // avo knows only the built-in types
+	plain := strings.ReplaceAll(r.signature, "Combination["+float.name+"]", "struct{}") // avo knows only the built-in types
 	w.float, w.signature, w.labelsTaken = float, must(gotypes.ParseSignature(plain)), 0
 	w.begin(r.name, plain)
 	w.scope(body)
