@@ -49,6 +49,8 @@ func Suites() []Suite {
 		{Name: "batch", Title: "One OMWU round in a batch, per run, against the multiply-add peak", cases: batchCases},
 		{Name: "sweep", Title: "Whole sweeps, from the spec to both tables on disk", cases: sweepCases, meanTarget: 2},
 		{Name: "sweep-threads", Title: "Whole sweeps on two threads", cases: sweepThreadCases},
+		{Name: "welfare", Title: "Maximum-welfare equilibria", cases: welfareCases, meanTarget: 3},
+		{Name: "diversity", Title: "Maximum-entropy and maximum-Gini equilibria", cases: diversityCases, meanTarget: 3},
 		{Name: "softmax", Title: "Softmax", cases: softmaxCases},
 		{Name: "online", Title: "mwu over a CSV file of losses, parsing included", cases: onlineCases},
 		{Name: "structured", Title: "One OMWU round on a polymatrix or congestion game", cases: structuredCases},

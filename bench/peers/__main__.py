@@ -19,8 +19,10 @@ import threadpoolctl
 
 # A job is a module with a docstring, configure(parser) and records(args).
 JOBS = [
+    "diversity",
     "lp",
     "online",
+    "optima",
     "prm",
     "rounds",
     "softmax",

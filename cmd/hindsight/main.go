@@ -82,6 +82,7 @@ Exit codes: 0 done, 1 failure, 2 bad input or usage, 3 target not met (the best 
 		s.learnCommand(),
 		s.onlineCommand(),
 		s.verifyCommand(),
+		s.equilibriaCommand(),
 		s.showCommand(),
 		s.convertCommand(),
 		s.sweepCommand(),

@@ -136,13 +136,9 @@ func (s *selection) dual(gradient, y []float64) float64 {
 // descend minimises the dual by a quasi-Newton method, which is quickest when
 // the answer lies well inside. It gives up where the duals grow without bound.
 func (s *selection) descend(ctx context.Context) (Answer, error) {
-	lower, reach := make([]float64, s.height()), make([]float64, s.height())
+	lower := make([]float64, s.height())
 	lower[len(s.rows)] = math.Inf(-1)
-	s.RowSquares(reach, fill(s.x, 1/float64(s.profiles)))
-	for k := range reach {
-		reach[k] = 1 / reach[k]
-	}
-	m := lbfgs.New(s.kernels, s.dual, lower, reach)
+	m := lbfgs.New(s.kernels, s.dual, s.guess, lower)
 	best, bestGap, patience := slices.Clone(m.Point), s.gap, s.patience()
 	for {
 		if s.gap <= s.slack+s.tolerance && m.Residual() <= s.tolerance && s.agree(s.value, m.Value) {
@@ -156,17 +152,41 @@ func (s *selection) descend(ctx context.Context) (Answer, error) {
 			copy(best, m.Point)
 		}
 	}
-	s.dual(reach, best)
+	s.dual(make([]float64, s.height()), best)
 	if err := ctx.Err(); err != nil {
 		return s.response(m.Value), err
 	}
 	return s.response(m.Value), lp.ErrInexact
 }
 
+// guess inverts the dual's Hessian at the uniform distribution, were a player's
+// payoffs unrelated. The gains from disobeying one recommendation then
+// have only the obedient payoff in common, which is half of each one's variance.
+func (s *selection) guess(v, free []float64) {
+	for i := range s.players {
+		p := &s.players[i]
+		n, m := s.groupSize(p), float64(p.actions)
+		if p.actions == 1 {
+			v, free = v[n:], free[n:]
+			continue
+		}
+		reach, shared := float64(s.groups(p))*2*(1-1/m)/s.squares[i], 1.0
+		if s.concept == CCE {
+			shared = 1 - 2/m
+		}
+		for range s.groups(p) {
+			common := shared * s.sum(v[:n]) / (1 + shared*s.sum(free[:n]))
+			s.kernels.AddScaled(v[:n], v[:n], -common, free[:n])
+			s.kernels.Scale(v[:n], reach, v[:n])
+			v, free = v[n:], free[n:]
+		}
+	}
+}
+
 // patience is the number of evaluations that cost about half what the interior-point method would.
 func (s *selection) patience() int {
 	core := float64(min(s.height(), s.profiles))
-	return 150 + int(min(core*core*(core/6+500)/s.Work(), 1e6))
+	return 600 + int(min(core*core*(core/2+5000)/s.Work(), 1e6))
 }
 
 // agree reports whether a value is near enough to the bound.

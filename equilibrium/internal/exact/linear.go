@@ -102,13 +102,18 @@ func (p *Problem) Minimize(ctx context.Context, o Objective) (Answer, error) {
 // Any finds a sparse equilibrium. It takes the greatest sum of relative payoffs,
 // because good profiles are the likeliest to need few others beside them.
 func (p *Problem) Any(ctx context.Context) (Answer, error) {
-	p.objective = objective{span: 1}
+	p.setDirection(func(int) float64 { return 1 })
+	return p.answer(p.maximize(ctx))
+}
+
+// setDirection weights payoffs relative to each player's range, by numbers between -1 and 1.
+func (p *Problem) setDirection(weight func(player int) float64) {
+	p.objective = objective{}
 	for i := range p.players {
 		player, scale := &p.players[i], p.game.Scale(i)
-		player.weight = player.perSpan / float64(len(p.players))
-		p.objective.base -= player.weight * scale.Working(scale.Min)
+		player.weight = weight(i) * player.perSpan / float64(len(p.players))
+		p.objective.base -= min(player.weight*scale.Working(scale.Min), player.weight*scale.Working(scale.Max))
 	}
-	return p.answer(p.maximize(ctx))
 }
 
 func (p *Problem) optimize(ctx context.Context, o Objective, sign float64) (Answer, error) {
@@ -126,24 +131,20 @@ func (p *Problem) optimize(ctx context.Context, o Objective, sign float64) (Answ
 func (p *Problem) LimitWork(payoffs float64) { p.budget = payoffs }
 
 // maximize starts with the simplex method, which wins while the support is
-// small, and turns to the interior-point method before it has lost much.
+// small. If that is slow the interior-point method joins in, and they take turns.
 func (p *Problem) maximize(ctx context.Context) (lp.Solution, error) {
 	if p.simplex == nil {
 		p.simplex = p.holdIfSmall(lp.NewMaximizer(p.kernels, &p.incentives))
 	}
-	barrier := p.budget >= p.barrierWork() && p.barrierFits()
-	if p.simplex.MaxWork = p.budget; barrier {
+	race := p.budget >= p.barrierWork() && p.barrierFits()
+	if p.simplex.MaxWork = p.budget; race {
 		p.simplex.MaxWork = p.simplexWork()
 	}
 	solution, err := p.simplex.Solve(ctx)
-	if !barrier || err == nil || ctx.Err() != nil {
+	if !race || err == nil || ctx.Err() != nil {
 		return solution, err
 	}
-	if solution, err = p.maximizeInside(ctx, solution); err == nil || ctx.Err() != nil {
-		return solution, err
-	}
-	p.simplex.MaxWork = p.budget
-	return p.simplex.Solve(ctx)
+	return p.race(ctx, measured{solution, p.gap}, err)
 }
 
 // simplexWork is how many cells of the tableau to update before trying the interior-point method.
@@ -168,21 +169,19 @@ func (p *Problem) SmallestGap(ctx context.Context) (Answer, error) {
 		answer.Value, answer.Bound = answer.Gap, 0
 		return answer, err
 	}
-	p.objective = objective{}
-	for i := range p.players {
-		p.players[i].weight = 0
-	}
+	p.setDirection(func(int) float64 { return 0 })
 	return p.answer(p.holdIfSmall(lp.NewMinimax(p.kernels, &p.incentives)).Solve(ctx))
 }
 
 func (p *Problem) holdIfSmall(solver *lp.Solver) *lp.Solver {
 	const small = 64
 	if p.profiles <= small && p.rowCount() <= small {
-		var rows, columns [small]int
-		for j := range p.profiles {
-			columns[j] = j
+		indices := make([]int, p.profiles, p.profiles+int(p.rowCount()))
+		for j := range indices {
+			indices[j] = j
 		}
-		solver.HoldAll(p.appendRows(rows[:0]), columns[:p.profiles])
+		solver.HoldAll(p.appendRows(indices[p.profiles:]), indices)
+		p.keys, p.short = indices[:0], make([]float64, max(p.actions, int(p.rowCount())))
 	}
 	return solver
 }

@@ -98,9 +98,7 @@ func TestScoresFollowTheDefinition(t *testing.T) {
 				}
 				p.setPrices(rows, y)
 				scores := make([]float64, g.profiles())
-				for first, n := 0, p.blockSize(); first < len(scores); first += n {
-					p.score(scores[first:first+n], first)
-				}
+				p.scoreAll(scores)
 				for s := 0; s < len(scores); s += 1 + len(scores)/200 {
 					want := p.Column(nil, s, nil)
 					for k, row := range rows {

@@ -33,6 +33,10 @@ func newOperator(m *incentives) (*operator, error) {
 	if err := memory.Check("selecting this equilibrium", bytes); err != nil {
 		return nil, err
 	}
+	return makeOperator(m), nil
+}
+
+func makeOperator(m *incentives) *operator {
 	o := &operator{incentives: *m, rows: m.appendRows(nil), totals: make([]axisMap, len(m.players))}
 	o.objective, o.workspace, o.players = objective{}, workspace{}, slices.Clone(m.players)
 	for i := range o.players {
@@ -42,7 +46,7 @@ func newOperator(m *incentives) (*operator, error) {
 		o.totals[i].reset(1, p.actions, p.stride)
 		fill(o.totals[i].matrix, 1)
 	}
-	return o, nil
+	return o
 }
 
 func fill(dst []float64, value float64) []float64 {
@@ -72,17 +76,16 @@ func (p *player) turn() []float64 {
 	return turned
 }
 
-// meanSquareGain estimates from a sample, and is never zero.
+// meanSquareGain estimates from a sample, and errs on the large side where gains are rare.
 func (p *player) meanSquareGain() float64 {
-	const samples = 64
-	sum := 1e-6
+	samples, sum := min(len(p.payoffs), 512), 0.0
 	for k := range samples {
-		_, spot := math.Modf(float64(k) * math.Phi)
-		profile := int(spot * float64(len(p.payoffs)))
+		spot := float64(k) * math.Phi
+		profile := int((spot - math.Floor(spot)) * float64(len(p.payoffs)))
 		gain := (p.payoffs[profile+(k%p.actions-p.action(profile))*p.stride] - p.payoffs[profile]) * p.perSpan
 		sum += gain * gain
 	}
-	return sum / samples
+	return max(sum/float64(samples), 1e-3)
 }
 
 func (o *operator) height() int { return len(o.rows) + 1 }
@@ -162,9 +165,7 @@ func (o *operator) sum(x []float64) (sum float64) {
 func (o *operator) Price(dst, y []float64) {
 	o.objective.base = -y[len(o.rows)]
 	o.setPrices(o.rows, y)
-	for first, n := 0, o.blockSize(); first < len(dst); first += n {
-		o.score(dst[first:first+n], first)
-	}
+	o.scoreAll(dst)
 }
 
 // eachRun calls visit for each run of profiles in which a player is told the same thing.

@@ -50,8 +50,19 @@ func (m *incentives) PriceRows(best *lp.Shortlist, profiles []int, x []float64) 
 				k := keys[0] & math.MaxUint32
 				p.addGains(gains, profiles[k], x[k])
 			}
-			best.OfferAll(m.row(i, told, 0), gains)
-			gap += slices.Max(gains)
+			worst := 0
+			for to, gain := range gains {
+				if gain > gains[worst] {
+					worst = to
+				}
+				if m.concept == CCE {
+					best.Offer(m.row(i, told, to), gain)
+				}
+			}
+			if gap += gains[worst]; m.concept == CE {
+				// One recommendation's rows are much alike, so the worst will do for now.
+				best.Offer(m.row(i, told, worst), gains[worst])
+			}
 		}
 		m.gap = max(m.gap, gap)
 	}
@@ -68,7 +79,7 @@ func (p *player) addGains(gains []float64, profile int, weight float64) {
 
 // PriceColumns implements [lp.Program].
 func (m *incentives) PriceColumns(best *lp.Shortlist, rows []int, y []float64) {
-	if m.profiles*len(rows) <= 256 {
+	if m.profiles*(len(rows)+len(m.players)) <= 256 {
 		entries := m.zeros(len(rows))
 		for profile := range m.profiles {
 			score := m.Column(entries, profile, rows)

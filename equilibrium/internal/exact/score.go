@@ -110,6 +110,12 @@ func (m *incentives) addSlices(dst []float64, dstStep int, factor float64, src [
 	}
 }
 
+func (m *incentives) scoreAll(dst []float64) {
+	for first, n := 0, m.blockSize(); first < len(dst); first += n {
+		m.score(dst[first:first+n], first)
+	}
+}
+
 // score sets dst to the scores of the block that begins at the profile first.
 func (m *incentives) score(dst []float64, first int) {
 	k, n := m.kernels, len(dst)

@@ -17,7 +17,7 @@ import (
 	"github.com/hindsight/hindsight/kernel"
 )
 
-// A Matrix is the constraint matrix A.
+// A Matrix is the constraint matrix A, whose last row sums x.
 type Matrix interface {
 	// Apply sets dst to A x, and Price sets it to -y A.
 	Apply(dst, x []float64)
@@ -99,6 +99,9 @@ func (s *Solver) Prediction() (x, y []float64) { return s.columns.predicted, s.r
 func (s *Solver) Gap() float64 {
 	return s.kernels.Dot(s.columns.v, s.columns.w) + s.kernels.Dot(s.rows.v, s.rows.w)
 }
+
+// Work is the cost of the steps so far, in the units of [Matrix.Work].
+func (s *Solver) Work() float64 { return s.newton.work }
 
 func (s *Solver) sides() [2]*side { return [2]*side{&s.columns, &s.rows} }
 

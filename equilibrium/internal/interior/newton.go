@@ -3,31 +3,25 @@ package interior
 import (
 	"context"
 	"math"
-
-	"github.com/hindsight/hindsight/kernel"
 )
 
 // newton solves the Newton system. Eliminating the longer side leaves a
 // positive definite system on the shorter, for conjugate gradients.
 type newton struct {
-	kernels     *kernel.Set
-	short, long *side
 	preconditioner
 	miss, direction, image, smoothed []float64 // on the short side
-	spread                           []float64 // on the long side
 	iterations                       int       // since the preconditioner was made
 }
 
 func (n *newton) init(s *Solver) {
-	n.kernels, n.short, n.long = s.kernels, &s.rows, &s.columns
-	if len(s.columns.v) < len(s.rows.v) {
-		n.short, n.long = n.long, n.short
+	short, long := &s.rows, &s.columns
+	if len(long.v) < len(short.v) {
+		short, long = long, short
 	}
+	n.preconditioner = newPreconditioner(s.kernels, s.program.Matrix, short, long, short == &s.rows)
 	for _, vector := range []*[]float64{&n.miss, &n.direction, &n.image, &n.smoothed} {
 		*vector = make([]float64, len(n.short.v))
 	}
-	n.spread = make([]float64, len(n.long.v))
-	n.preconditioner.init(s.kernels, s.program.Matrix, n.short, n.long, n.short == &s.rows)
 }
 
 // prepare makes the preconditioner for a new point.
@@ -66,6 +60,7 @@ func (n *newton) solve(ctx context.Context, tolerance float64) error {
 // complete finds the long side's step from the short side's, and what the short side's equations miss by.
 func (n *newton) complete() {
 	short, long := n.short, n.long
+	n.work += 2 * n.matrix.Work()
 	long.couple(n.spread, short.dv)
 	for i, coupled := range n.spread {
 		long.dv[i] = long.ease[i] * (long.pull[i] - coupled)
@@ -89,7 +84,7 @@ func (n *newton) converged(tolerance float64) bool {
 
 // iterate runs conjugate gradients until a better preconditioner would be cheaper than going on.
 func (n *newton) iterate(ctx context.Context, tolerance float64) (bool, error) {
-	k, short, long := n.kernels, n.short, n.long
+	k, short := n.kernels, n.short
 	clear(n.direction)
 	previous := 1.0
 	for range n.patience() {
@@ -97,14 +92,13 @@ func (n *newton) iterate(ctx context.Context, tolerance float64) (bool, error) {
 			return err == nil, err
 		}
 		n.iterations++
+		n.work += n.iterationWork()
 		n.apply(n.smoothed, n.miss)
 		size := k.Dot(n.smoothed, n.miss)
 		k.AddScaled(n.direction, n.smoothed, size/previous, n.direction)
 		previous = size
 
-		long.couple(n.spread, n.direction)
-		k.Mul(n.spread, n.spread, long.ease)
-		short.couple(n.image, n.spread)
+		n.couple(n.image, n.direction)
 		for i, coupled := range n.image {
 			n.image[i] = n.direction[i]/short.ease[i] - coupled
 		}

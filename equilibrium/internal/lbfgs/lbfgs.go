@@ -11,6 +11,10 @@ import (
 // A Function returns its value at y, and sets its gradient there.
 type Function func(gradient, y []float64) float64
 
+// A Guess multiplies v by an estimate of the inverse Hessian, taken among the
+// variables whose entry of free is 1. For the others that entry and v are 0.
+type Guess func(v, free []float64)
+
 const remembered = 8
 
 // Vectors is how many vectors of the problem's length a minimizer keeps.
@@ -25,7 +29,8 @@ type Minimizer struct {
 
 	kernels           *kernel.Set
 	function          Function
-	lower, reach      []float64
+	guess             Guess
+	lower             []float64
 	trial, slope      []float64
 	free, direction   []float64
 	history           []pair // oldest first
@@ -39,9 +44,9 @@ type pair struct {
 	curvature, weight float64
 }
 
-// New starts at zero, which no lower bound may exceed. Reach estimates the inverse of each second derivative.
-func New(kernels *kernel.Set, function Function, lower, reach []float64) *Minimizer {
-	m := &Minimizer{kernels: kernels, function: function, lower: lower, reach: reach, Evaluations: 1}
+// New starts at zero, which no lower bound may exceed.
+func New(kernels *kernel.Set, function Function, guess Guess, lower []float64) *Minimizer {
+	m := &Minimizer{kernels: kernels, function: function, lower: lower, guess: guess, Evaluations: 1}
 	for _, vector := range []*[]float64{&m.Point, &m.Gradient, &m.trial, &m.slope, &m.free, &m.direction, &m.freeChange, &m.scale} {
 		*vector = make([]float64, len(lower))
 	}
@@ -77,7 +82,7 @@ func (m *Minimizer) Step() bool {
 func (m *Minimizer) chooseDirection() {
 	k, d := m.kernels, m.direction
 	for i, y := range m.Point {
-		if m.free[i] = 1; y-m.lower[i] <= 1e-3*m.reach[i]*m.Gradient[i] {
+		if m.free[i] = 1; y-m.lower[i] <= 1e-2*m.Gradient[i] {
 			m.free[i] = 0
 		}
 	}
@@ -92,15 +97,14 @@ func (m *Minimizer) chooseDirection() {
 		p.weight = k.Dot(p.step, d) / p.curvature
 		k.AddScaled(d, d, -p.weight, m.freeChange)
 		if stretch == 0 {
-			k.Mul(m.scale, m.freeChange, m.reach)
+			copy(m.scale, m.freeChange)
+			m.guess(m.scale, m.free)
 			stretch = p.curvature / k.Dot(m.scale, m.freeChange)
 		}
 	}
-	if stretch == 0 {
-		stretch = 1
+	if m.guess(d, m.free); stretch > 0 {
+		k.Scale(d, stretch, d)
 	}
-	k.Scale(m.scale, stretch, m.reach)
-	k.Mul(d, d, m.scale)
 	for _, p := range m.history {
 		if p.curvature > 0 {
 			k.AddScaled(d, d, p.weight-k.Dot(p.change, d)/p.curvature, p.step)

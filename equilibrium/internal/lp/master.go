@@ -1,7 +1,6 @@
 package lp
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -127,15 +126,8 @@ func (m *master) addColumns(columns []int) {
 
 // addRows holds more rows, with their slacks basic.
 func (m *master) addRows(rows []int) {
-	height, width, n := len(m.basic), len(m.nonbasic), len(rows)
-	m.reserve(height+n, width)
-	inBasis := m.zeros(height * n)
-	for i := border; i < height; i++ {
-		if !m.basic[i].isSlack() {
-			entries, _ := m.column(m.basic[i], rows)
-			m.kernels.Scale(inBasis[i*n:][:n], -1, entries[:n])
-		}
-	}
+	height, width := len(m.basic), len(m.nonbasic)
+	m.reserve(height+len(rows), width)
 	for k, r := range rows {
 		m.basic = append(m.basic, variable(^r))
 		clear(m.row(height + k))
@@ -144,13 +136,21 @@ func (m *master) addRows(rows []int) {
 	for j := border; j < width; j++ {
 		if !m.nonbasic[j].isSlack() {
 			entries, _ := m.column(m.nonbasic[j], rows)
-			for k, entry := range entries[:n] {
-				m.cells[(height+k)*m.stride+j] = entry
+			for k := range rows {
+				m.cells[(height+k)*m.stride+j] = entries[k]
 			}
 		}
 	}
-	m.kernels.MatMul(m.block(height, 0, n, width), kernel.NewMatrix(inBasis, height, n), m.block(0, 0, height, width),
-		kernel.Transposed|kernel.Accumulate)
+	for i := border; i < height; i++ {
+		if !m.basic[i].isSlack() {
+			entries, _ := m.column(m.basic[i], rows)
+			for k := range rows {
+				if row := m.row(height + k); entries[k] != 0 {
+					m.kernels.AddScaled(row, row, -entries[k], m.row(i))
+				}
+			}
+		}
+	}
 }
 
 // cutoff returns a level that all but keep of the idle variables' margins exceed.
@@ -221,12 +221,14 @@ func (m *master) refine() float64 {
 		}
 		m.cells[j] += correction[j]
 	}
+	m.cells[truth] = 0
 	for h, place := range m.places {
 		worst = max(worst, math.Abs(residual[h]))
 		if place > 0 {
 			m.cells[place*m.stride] += residual[h]
 		} else {
 			tight[-place] = residual[h]
+			m.cells[truth] += m.cells[-place] * m.bound(m.nonbasic[-place])
 		}
 	}
 	for i := border; i < height; i++ {
@@ -290,29 +292,3 @@ func (m *master) held(dst []int, rows bool) []int {
 	slices.Sort(dst)
 	return dst
 }
-
-// sparse is a vector that lists its positive entries in order.
-type sparse struct {
-	indices []int
-	values  []float64
-	sum     float64
-}
-
-// read sets v to the positive levels of the program's columns or of its rows' slacks.
-func (v *sparse) read(variables []variable, levels line, rows bool) {
-	v.indices, v.values, v.sum = v.indices[:0], v.values[:0], 0
-	for i := border; i < len(variables); i++ {
-		if variables[i].isSlack() == rows && variables[i] != sumSlack && levels.cells[i*levels.stride] > negligible {
-			v.indices = append(v.indices, i)
-		}
-	}
-	index := func(i int) int { return int(max(variables[i], ^variables[i])) }
-	slices.SortFunc(v.indices, func(a, b int) int { return cmp.Compare(index(a), index(b)) })
-	for k, i := range v.indices {
-		v.indices[k], v.values = index(i), append(v.values, levels.cells[i*levels.stride])
-		v.sum += v.values[k]
-	}
-}
-
-// negligible levels are what rounding leaves of a zero.
-const negligible = 1e-14

@@ -20,7 +20,7 @@ type Program interface {
 	// Column sets dst[i] to A[rows[i], j] and returns c[j].
 	Column(dst []float64, j int, rows []int) float64
 	// PriceRows offers each entry of A x, where x is zero outside the columns
-	// listed. A row that is zero in all of those may be left out of a maximisation.
+	// listed. It may offer fewer, as long as the largest is among them.
 	PriceRows(best *Shortlist, columns []int, x []float64)
 	// PriceColumns offers each entry of c - y A, where y is zero outside the rows listed.
 	PriceColumns(best *Shortlist, rows []int, y []float64)

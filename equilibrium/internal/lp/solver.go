@@ -14,40 +14,33 @@ import (
 // It keeps its basis, so after the program gains columns or changes its
 // objective, the next solve starts from the last answer.
 type Solver struct {
-	// MaxWork, if positive, is about the most tableau cells that a solve updates before it gives [ErrSlow].
+	// MaxWork, if positive, is about the most tableau cells that a call updates before it gives [ErrSlow].
 	MaxWork float64
 
 	master
-	shortlist   Shortlist
-	x, y        sparse
-	old, fresh  []int
-	whole       bool    // every row and column is held
-	top         float64 // the largest entry of c - y A
-	pricedAt    int
-	rounds      int
-	latest      sparse // the last x that met all rows
-	smallFloats [256]float64
-	smallInts   [128]int
-	smallLabels [48]variable
+	whole      bool // every row and column is held
+	rounds     int
+	shortlist  Shortlist
+	old, fresh []int
+	x, y       sparse
+	// latest is the last x that met every row, and proof the duals that gave the best bound.
+	latest, proof sparse
+	proven        float64
+	pricedAt      int // the count of pivots when pricing last found nothing
 }
 
 const (
-	firstGive = 1e-6
-	// A batch of new rows or columns is this many, plus a share of the basis.
+	firstGive  = 1e-6
 	leastBatch = 48
 	maxRepairs = 8
+	// A value this near its bound is not worth improving.
+	nearEnough = 2e-9
 )
 
 // NewMaximizer returns a solver that maximises c·x subject to A x <= 0, which some mixture must satisfy.
 func NewMaximizer(kernels *kernel.Set, program Program) *Solver {
 	s := &Solver{}
 	s.kernels, s.shortlist.kernels, s.program = kernels, kernels, program
-	// A tiny program then needs no further allocation.
-	floats, ints := s.smallFloats[:], s.smallInts[:]
-	s.entries, s.x.values, s.y.values, s.lengths = floats[:0:32], floats[32:32:48], floats[48:48:64], floats[64:64:96]
-	s.cells = floats[96:]
-	s.x.indices, s.y.indices, s.old, s.fresh = ints[:0:32], ints[32:32:64], ints[64:64:96], ints[96:96]
-	s.basic, s.nonbasic = s.smallLabels[:0:24], s.smallLabels[24:24]
 	return s
 }
 
@@ -63,8 +56,21 @@ func (s *Solver) minimax() bool { return s.limit != 0 }
 // HoldAll says that these are all the program's rows and columns. For a small
 // program that is quicker than finding them a few at a time.
 func (s *Solver) HoldAll(rows, columns []int) {
-	s.whole = true
+	// All that a solve needs is cut from three allocations.
+	height, width := border+len(rows)+1, border+len(columns)
+	support := min(height, width)
+	floats, ints, labels := make([]float64, (height+1)*width+height+2*support), make([]int, 2*support), make([]variable, height+width)
+	s.cells, s.lengths, s.entries = cut(&floats, height*width), cut(&floats, width), cut(&floats, height)
+	s.x = sparse{indices: cut(&ints, support), values: cut(&floats, support)}
+	s.y = sparse{indices: ints, values: floats}
+	s.basic, s.nonbasic, s.whole = cut(&labels, height), labels, true
 	s.start(rows, columns)
+}
+
+func cut[T any](memory *[]T, n int) []T {
+	piece := (*memory)[:n:n]
+	*memory = (*memory)[n:]
+	return piece
 }
 
 // start puts all weight on the best column, which makes every cost feasible.
@@ -75,10 +81,28 @@ func (s *Solver) start(rows, columns []int) {
 }
 
 // Solve returns the optimum of a program with at least one column. With an
-// error, be it the context's, [ErrSlow], [ErrTooLarge] or [ErrInexact], the solution is
-// the best that was found, and its figures are still true.
+// error, be it the context's, [ErrSlow], [ErrTooLarge] or [ErrInexact], the
+// solution is the best that was found, and its figures are still true.
 func (s *Solver) Solve(ctx context.Context) (Solution, error) {
-	s.prepare()
+	warm := s.rounds > 0
+	s.rounds, s.pricedAt, s.proven = 0, -1, math.Inf(1)
+	s.y.clear()
+	if !s.whole && !s.minimax() {
+		s.give = firstGive
+	}
+	switch {
+	case warm:
+		s.refresh()
+	case !s.whole:
+		s.price(2*leastBatch, math.Inf(-1))
+		s.start(nil, s.shortlist.appendNew(s.fresh[:0], nil))
+	}
+	return s.Resume(ctx)
+}
+
+// Resume goes on with a solve that stopped early. The program must not have changed.
+func (s *Solver) Resume(ctx context.Context) (Solution, error) {
+	s.work = 0
 	for repairs := 0; ; repairs++ {
 		err := s.generate(ctx.Done())
 		if err == nil {
@@ -104,21 +128,6 @@ func (s *Solver) Solve(ctx context.Context) (Solution, error) {
 	}
 }
 
-func (s *Solver) prepare() {
-	warm := s.rounds > 0
-	s.rounds, s.work, s.pricedAt, s.latest.indices = 0, 0, -1, s.latest.indices[:0]
-	if !s.whole && !s.minimax() {
-		s.give = firstGive
-	}
-	switch {
-	case warm:
-		s.refresh()
-	case !s.whole:
-		s.priceColumns(2*leastBatch, math.Inf(-1))
-		s.start(nil, s.shortlist.appendNew(s.fresh[:0], nil))
-	}
-}
-
 // generate optimises the master, and extends it until no other row or column matters.
 func (s *Solver) generate(done <-chan struct{}) error {
 	for {
@@ -130,70 +139,110 @@ func (s *Solver) generate(done <-chan struct{}) error {
 			s.refresh()
 			continue
 		}
-		s.x.read(s.basic, s.down(truth), false)
-		grown, err := s.grow(done)
-		switch {
-		case err != nil:
+		if s.whole {
+			s.x.read(s.basic, s.down(truth), false)
+			s.y.read(s.nonbasic, s.across(truth), true)
+			s.price(1, math.Inf(1))
+			return nil
+		}
+		if err := s.mayGrow(done); err != nil {
 			return err
-		case grown:
+		}
+		if s.findRows() {
+			s.dropRows(s.spare())
+			s.addRows(s.fresh)
+			continue
+		}
+		if len(s.x.indices) > 0 {
+			s.latest.copyFrom(&s.x)
+		}
+		switch {
+		case s.findColumns():
+			s.dropColumns(s.spare())
+			s.addColumns(s.fresh)
 		case s.give == 0:
 			return nil
 		default:
-			s.give = 0
-			s.refresh()
+			s.tighten()
 		}
 	}
 }
 
-// grow adds the rows that x violates or, if there are none, the columns that would improve it.
-func (s *Solver) grow(done <-chan struct{}) (bool, error) {
-	support := len(s.x.indices)
-	batch := leastBatch + support/4
-	// Ever less is dropped, so that nothing can come and go for ever.
-	keep := batch + s.rounds/4
-	if !s.whole {
-		side := float64(max(len(s.basic), len(s.nonbasic)) + batch)
-		if s.MaxWork > 0 && s.work > s.MaxWork {
-			return false, ErrSlow
-		}
-		if !memory.Fits(8 * 3 * side * side) {
-			return false, ErrTooLarge
-		}
-		if closed(done) {
-			return false, errStopped
-		}
-		s.shortlist.reset(batch, s.limit-s.shift*s.x.sum+2*s.give+2*feasibilityTolerance)
-		s.program.PriceRows(&s.shortlist, s.x.indices, s.x.values)
-		if s.chooseNew(true) {
-			s.dropRows(keep)
-			s.addRows(s.fresh)
-			return true, nil
-		}
-		s.latest = sparse{append(s.latest.indices[:0], s.x.indices...), append(s.latest.values[:0], s.x.values...), s.x.sum}
+func (s *Solver) mayGrow(done <-chan struct{}) error {
+	const copies = 3 // while the tableau grows
+	switch height, width := float64(len(s.basic)+s.batch()), float64(len(s.nonbasic)+s.batch()); {
+	case closed(done):
+		return errStopped
+	case s.MaxWork > 0 && s.work > s.MaxWork:
+		return ErrSlow
+	case !memory.Fits(8 * copies * height * width):
+		return ErrTooLarge
 	}
-	if s.pricedAt == s.pivots {
-		return false, nil
+	return nil
+}
+
+// batch is how many rows or columns to add at a time.
+func (s *Solver) batch() int { return leastBatch + len(s.x.indices)/4 }
+
+// spare is how many idle rows or columns to keep. It grows, so that none can come and go for ever.
+func (s *Solver) spare() int { return s.batch() + s.rounds/4 }
+
+// tighten takes all the give away if x stays feasible without it. If not, it
+// takes only a part: without any, the pivots to come would be degenerate.
+func (s *Solver) tighten() {
+	less := s.give / 8
+	s.give = 0
+	s.refresh()
+	if less > 10*feasibilityTolerance && (!s.down(truth).feasible() || s.findRows()) {
+		s.give = less
+		s.refresh()
+	}
+}
+
+// findRows sets fresh to rows that x violates, and reports whether there are any.
+func (s *Solver) findRows() bool {
+	s.x.read(s.basic, s.down(truth), false)
+	s.shortlist.reset(s.batch(), s.limit-s.shift*s.x.sum+2*s.give+2*feasibilityTolerance)
+	s.program.PriceRows(&s.shortlist, s.x.indices, s.x.values)
+	return s.chooseNew(true)
+}
+
+// findColumns sets fresh to columns that may improve x, and reports whether there are any.
+func (s *Solver) findColumns() bool {
+	if s.pricedAt == s.pivots || !s.minimax() && s.at(truth, truth)-1 >= s.proven-nearEnough {
+		return false
 	}
 	s.y.read(s.nonbasic, s.across(truth), true)
 	floor := s.shift*s.y.sum - 1 + 1e-10 + 1e-15*s.y.sum
 	if j := slices.Index(s.nonbasic, sumSlack); j >= 0 {
 		floor += s.at(truth, j)
 	}
-	s.priceColumns(batch, floor)
-	s.pricedAt = s.pivots
-	if !s.chooseNew(false) {
-		return false, nil
+	s.price(s.batch(), floor)
+	if s.chooseNew(false) {
+		return true
 	}
-	s.dropColumns(keep)
-	s.addColumns(s.fresh)
-	s.pricedAt = -1
-	return true, nil
+	s.pricedAt = s.pivots
+	return false
 }
 
-func (s *Solver) priceColumns(batch int, floor float64) {
+// price shortlists columns by the duals y, and keeps those if they give the best bound yet.
+func (s *Solver) price(batch int, floor float64) {
 	s.shortlist.reset(batch, floor)
 	s.program.PriceColumns(&s.shortlist, s.y.indices, s.y.values)
-	s.top = s.shortlist.top
+	bound := s.shortlist.top
+	if s.minimax() {
+		if bound /= s.y.sum; s.y.sum == 0 {
+			bound = 1
+		}
+	}
+	switch {
+	case !(bound < s.proven):
+	case s.whole:
+		s.proven, s.proof = bound, s.y
+	default:
+		s.proven = bound
+		s.proof.copyFrom(&s.y)
+	}
 }
 
 // chooseNew sets fresh to the rows or columns of the shortlist that are not held, and reports whether there are any.
@@ -208,8 +257,9 @@ func (s *Solver) chooseNew(rows bool) bool {
 
 // bestSoFar is the last mixture that met every row or, failing that, the one in the tableau.
 func (s *Solver) bestSoFar() Solution {
-	if s.pricedAt < 0 {
-		s.priceColumns(1, math.Inf(1))
+	if math.IsInf(s.proven, 1) {
+		s.y.clear()
+		s.price(1, math.Inf(1))
 	}
 	if len(s.latest.indices) > 0 {
 		return s.solution(&s.latest)
@@ -220,14 +270,13 @@ func (s *Solver) bestSoFar() Solution {
 	return s.solution(&s.x)
 }
 
-// solution measures x and the last duals priced against the program, trusting nothing in the tableau.
+// solution measures x against the program, trusting nothing in the tableau.
 func (s *Solver) solution(x *sparse) Solution {
 	support := len(x.indices)
-	indices := slices.Concat(x.indices, s.y.indices)
-	values := slices.Concat(x.values, s.y.values)
+	indices, values := slices.Concat(x.indices, s.proof.indices), slices.Concat(x.values, s.proof.values)
 	solution := Solution{
 		Columns: indices[:support:support], Weights: values[:support:support],
-		Rows: indices[support:], Duals: values[support:], Bound: s.top,
+		Rows: indices[support:], Duals: values[support:], Bound: s.proven,
 	}
 	for k, j := range solution.Columns {
 		solution.Weights[k] /= x.sum
@@ -235,20 +284,20 @@ func (s *Solver) solution(x *sparse) Solution {
 	}
 	s.shortlist.reset(1, math.Inf(1))
 	s.program.PriceRows(&s.shortlist, solution.Columns, solution.Weights)
-	largest := s.shortlist.top
-	switch {
+	switch largest := s.shortlist.top; {
 	case support == 0:
 		solution.Excess = math.Inf(1)
-	case s.minimax() && s.y.sum > 0:
-		s.kernels.Scale(solution.Duals, 1/s.y.sum, solution.Duals)
-		solution.Value, solution.Bound = largest, -s.top/s.y.sum
 	case s.minimax():
-		solution.Value, solution.Bound = largest, -1
+		s.kernels.Scale(solution.Duals, 1/s.proof.sum, solution.Duals)
+		solution.Value, solution.Bound = largest, -s.proven
 	default:
 		solution.Excess = max(largest, 0)
 	}
 	return solution
 }
+
+// Work is the number of tableau cells that the last call updated.
+func (s *Solver) Work() float64 { return s.work }
 
 // Pivots counts the simplex steps taken so far.
 func (s *Solver) Pivots() int { return s.pivots }
