@@ -80,6 +80,9 @@ func (l *Loop) Joint(run int) joint.Distribution {
 	return l.recorders[run].Distribution()
 }
 
+// JointIsExact reports whether [Loop.Joint] is the whole weighted mixture, whose gap the accounts give. See [joint.Recorder.Exact].
+func (l *Loop) JointIsExact(run int) bool { return l.recorders != nil && l.recorders[run].Exact() }
+
 func (l *Loop) weight(run int) float64 { return l.sharedWeight + l.ownWeights[run] }
 
 // answer returns the summed regrets and rewards of a run's answer, and their weight.

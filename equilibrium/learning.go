@@ -12,29 +12,27 @@ type learning struct {
 	rule  learners.Rule
 	loop  *dynamics.Loop
 	swaps *dynamics.SwapAccount // for a CE
+	pool  *pool                 // if the rounds are to be reweighted
 	work  float64               // of a round
 	// lastWillDo says that the answer is the last profile.
 	lastWillDo bool
 }
 
-func (s *search) enterDefaultLearner() *contender {
+func (s *search) enterDefaultLearner(pool *pool) *contender {
 	if s.over() {
 		return nil
 	}
 	rule, _ := learners.Named([]string{CCE: "prm+", CE: "swap-prm+"}[s.Concept])
 	s.Engine.Float32 = false // its noise would be near the default target
-	return s.enterLearner(rule)
+	return s.enterLearner(rule, pool)
 }
 
-// enterLearner plays a rule's first round. It returns nil if that ends in an error.
-func (s *search) enterLearner(rule learners.Rule) *contender {
-	l := &learning{rule: rule, work: roundWork(s.game, s.Concept)}
+// enterLearner plays a rule's first round. It returns nil if the rule cannot play this game.
+func (s *search) enterLearner(rule learners.Rule, pool *pool) *contender {
+	l := &learning{rule: rule, pool: pool, work: roundWork(s.game, s.Concept)}
 	run := dynamics.Run{Game: s.game, Eta: s.Eta}
 	if s.Warm != nil {
 		run.Start = s.warmProfile()
-	}
-	if s.err = rule.CheckMemory(s.game.Actions(), 1); s.err != nil {
-		return nil
 	}
 	config := dynamics.Config{Rule: rule, Rounds: s.Rounds, Engine: s.Engine, Keep: true, OwnRanges: true}
 	if l.loop, s.err = dynamics.NewLoop(config, run); s.err != nil {
@@ -67,6 +65,9 @@ func (l *learning) step(s *search) (work, gap float64) {
 	before := l.loop.OracleCalls()
 	l.loop.Step()
 	s.calls += l.loop.OracleCalls() - before
+	if l.pool != nil {
+		l.pool.sample(s, l.loop)
+	}
 	if l.swaps == nil {
 		gap = l.loop.RelativeGap(0)
 	} else {
@@ -74,7 +75,7 @@ func (l *learning) step(s *search) (work, gap float64) {
 		_, gap = l.swaps.Gap()
 	}
 	last := l.loop.LastRelativeGap(0)
-	if l.lastWillDo = last <= s.target; l.lastWillDo {
+	if l.lastWillDo = last <= s.goal; l.lastWillDo {
 		gap = last
 	}
 	return l.work, gap
@@ -83,7 +84,34 @@ func (l *learning) step(s *search) (work, gap float64) {
 func (l *learning) submit(s *search) {
 	if l.lastWillDo {
 		s.offer(l.name(), joint.Product(l.loop.Layout().Get(l.loop.Round().Strategies, 0)))
-	} else {
-		s.offer(l.name(), l.loop.Joint(0))
+		return
 	}
+	d := l.loop.Joint(0)
+	if l.vouch(s, d) {
+		return
+	}
+	// A mixture too large for memory has been thinned, which spares its marginals. In a zero-sum game they are enough.
+	if s.offer(l.name(), d); s.status != Met && !l.loop.JointIsExact(0) && s.Learner.New == nil {
+		s.offer(l.name(), joint.Product(d.Marginals()))
+	}
+}
+
+// vouch lets a search that is out of time end at once. The checker would need a
+// good part of the run's time again for a long mixture, whose gaps are the loop's regrets.
+func (l *learning) vouch(s *search, d joint.Distribution) bool {
+	const long = 256
+	mixture, ok := d.(*joint.Mixture)
+	if !ok || len(mixture.Weights) < long || s.ctx.Err() == nil || s.Engine.Float32 || !l.loop.JointIsExact(0) {
+		return false
+	}
+	standing := l.loop.Standing(0)
+	if l.swaps != nil {
+		standing.Gap, standing.RelativeGap = l.swaps.Gap()
+	}
+	if standing.RelativeGap <= s.goal {
+		return false // only the checker may say that the target is met
+	}
+	gap := joint.Gap{Absolute: standing.Gap, Relative: standing.RelativeGap}
+	s.keep(l.name(), d, &joint.Certificate{CCE: gap, CE: gap, Payoffs: standing.Payoffs, Marginals: d.Marginals()})
+	return true
 }

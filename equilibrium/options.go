@@ -32,7 +32,8 @@ type Options struct {
 	// distributions with this relative gap. The target is then Slack + Eps.
 	Slack float64
 
-	// Learner, if set, is used alone: the answer is the weighted mixture of its rounds.
+	// Learner, if set, is used alone: the answer is the weighted mixture of its
+	// rounds, or its last profile if that reaches the target first.
 	Learner learners.Rule
 	// Eta is the Learner's step, or one for each player, in the payoffs' own units.
 	Eta []float64

@@ -1,6 +1,10 @@
 package equilibrium
 
-import "math"
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/internal/fault"
+)
 
 // A method works towards an answer in small steps, and keeps accounts of its own.
 type method interface {
@@ -46,17 +50,13 @@ func (s *search) step(c *contender) {
 	s.rounds++
 	switch {
 	case math.IsNaN(gap):
-		s.err = errNotFinite
-	case gap <= max(s.target, smallestGap) && c.work >= c.retryAt:
+		s.err = fault.Input("the game gives a reward that is not finite")
+	case gap <= s.goal && c.work >= c.retryAt:
 		c.submit(s)
 		c.retryAt = c.work * retrySpacing
 	}
 	s.report(c.name(), false)
 }
 
-const (
-	// smallestGap is the least that a method's accounts can be counted on to reach.
-	smallestGap = 0x1p-50
-	// retrySpacing bounds the number of failed checks by the logarithm of the work.
-	retrySpacing = 1.125
-)
+// retrySpacing bounds the number of failed checks by the logarithm of the work.
+const retrySpacing = 1.125

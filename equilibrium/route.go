@@ -29,9 +29,7 @@ func (s *search) route() {
 	case s.Select != Any:
 		s.selectExactly()
 	case s.Learner.New != nil:
-		if learner := s.enterLearner(s.Learner); learner != nil {
-			s.run(learner, math.Inf(1))
-		}
+		s.run(s.enterLearner(s.Learner, nil), math.Inf(1))
 	case isDense:
 		s.routeDense(dense, nil)
 	default:
@@ -50,14 +48,19 @@ func (s *search) routeStructured() {
 		}
 		specialist := s.enterPolymatrixSpecialist()
 		s.headStart(specialist, headStartSteps)
-		learner = s.enterDefaultLearner()
+		pool := newPool(s.game.Actions(), s.Concept)
+		learner = s.enterDefaultLearner(pool)
 		for budget := 16 * callWork(s.game); !s.over() && learner.work < limit; budget *= 2 {
 			s.run(learner, min(budget, limit))
+			pool.reweigh(s, budget)
 			s.run(specialist, budget/learnerShare)
 		}
 	}
 	if s.over() {
 		return
+	}
+	if learner != nil {
+		learner.method.(*learning).pool = nil // the tensor has better programs
 	}
 	dense, err := game.Expand(s.ctx, s.game)
 	if err != nil {
@@ -77,7 +80,7 @@ func (s *search) enterPolymatrixSpecialist() *contender {
 		return s.enter(newTurns(s, model))
 	}
 	if s.Concept == CCE {
-		return s.enter(descending{ensemble.New(g, s.Engine.Set(), s.target/2)})
+		return s.enter(descending{ensemble.New(g, s.Engine.Set(), s.goal/2)})
 	}
 	return nil
 }
@@ -86,7 +89,7 @@ func (s *search) enterPolymatrixSpecialist() *contender {
 func (s *search) routeDense(g *game.Dense, learner *contender) {
 	small := g.Profiles() <= smallGame
 	if !small && learner == nil {
-		if s.offerWarm(); s.status == Met {
+		if s.offerWarm(); s.status == Met || s.err != nil {
 			return
 		}
 	}
@@ -134,7 +137,7 @@ func (s *search) race(g *game.Dense, program *program, specialist, learner *cont
 		s.run(approach, budget)
 		s.run(specialist, budget)
 		if learner == nil && learnerShare*budget >= fewSteps*roundWork(g, s.Concept) {
-			learner = s.enterDefaultLearner()
+			learner = s.enterDefaultLearner(nil)
 		}
 		s.run(learner, learnerShare*budget)
 	}
@@ -145,13 +148,6 @@ const (
 	headStartSteps = 2000
 	headStartCalls = 32
 )
-
-// fail ends the search with an error, unless the error only says that the context has ended.
-func (s *search) fail(err error) {
-	if s.ctx.Err() == nil || !s.over() {
-		s.err = err
-	}
-}
 
 // callWork is the work of one round of learning, with full supports.
 func callWork(g game.Game) float64 {

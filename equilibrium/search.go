@@ -1,22 +1,24 @@
 package equilibrium
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/joint"
 )
 
 // A search is one call of Solve. It keeps the limits, and the best answer that has been checked.
 type search struct {
 	Options
-	ctx    context.Context
-	game   game.Game
-	target float64
+	ctx  context.Context
+	game game.Game
+	// target is the relative gap asked for, and goal that or as near to it as a method can be expected to get.
+	target, goal float64
+	// rounding is about how far a computed relative gap may be from the true one.
+	rounding float64
 
 	best          Result
 	status        Status // set once the search is over
@@ -25,6 +27,20 @@ type search struct {
 	// contenders are the methods that may hold a better answer than best.
 	contenders []*contender
 	reported   time.Time
+}
+
+// noise is how many times the rounding of one sum the errors of a whole search may come to.
+const noise = 16
+
+func (s *search) setTarget() {
+	size := 1.0
+	for player := range s.game.Actions() {
+		scale := s.game.Scale(player)
+		size = max(size, max(-scale.Working(scale.Min), scale.Working(scale.Max))/scale.WorkingSpan())
+	}
+	s.rounding = 0x1p-51 * size
+	s.target = s.Slack + cmp.Or(s.Eps, DefaultEps)
+	s.goal = max(s.target, noise/4*s.rounding)
 }
 
 // over reports whether the search has ended, or has just reached a limit.
@@ -42,10 +58,16 @@ func (s *search) over() bool {
 	return s.status != "" || s.err != nil
 }
 
-var errNotFinite = fault.Input("the game gave a reward that is not finite")
+// fail ends the search with an error, unless the error only says that the context has ended.
+func (s *search) fail(err error) {
+	if s.ctx.Err() == nil || !s.over() {
+		s.err = err
+	}
+}
 
-// certify measures a candidate. It is not cut short, because every answer needs its gap.
-func (s *search) certify(method string, d joint.Distribution) (Result, error) {
+// offer checks a candidate, keeps it if it is the best so far, and ends the
+// search if it will do. The check is not cut short, because every answer needs its gap.
+func (s *search) offer(method string, d joint.Distribution) {
 	verify, ctx := joint.VerifyCCE, s.ctx
 	if s.Concept == CE {
 		verify = joint.VerifyCE
@@ -53,62 +75,35 @@ func (s *search) certify(method string, d joint.Distribution) (Result, error) {
 	if ctx.Done() != nil {
 		ctx = context.WithoutCancel(ctx)
 	}
-	c, err := verify(ctx, s.game, d, s.Engine)
-	if err != nil {
-		return Result{}, err
-	}
-	gap := c.CCE
-	if s.Concept == CE {
-		gap = c.CE
-	}
-	if math.IsNaN(gap.Relative) || math.IsInf(gap.Relative, 0) {
-		return Result{}, errNotFinite
-	}
-	return Result{
-		Joint: d, Gap: gap.Absolute, RelativeGap: gap.Relative,
-		Payoffs: c.Payoffs, Welfare: c.Welfare(), Marginals: c.Marginals, Method: method,
-	}, nil
-}
-
-// offer checks a candidate, keeps it if it is the best so far, and ends the search if it will do.
-func (s *search) offer(method string, d joint.Distribution) {
-	candidate, err := s.certify(method, d)
+	certificate, err := verify(ctx, s.game, d, s.Engine)
 	if err != nil {
 		s.err = err
 		return
 	}
-	s.keep(candidate)
+	s.keep(method, d, certificate)
 }
 
-func (s *search) keep(candidate Result) {
-	rounding := s.rounding(candidate.Joint)
-	candidate.Exact = candidate.RelativeGap <= noise*rounding
+func (s *search) keep(method string, d joint.Distribution, c *joint.Certificate) {
+	gap, rounding := c.CCE, s.rounding
+	if s.Concept == CE {
+		gap = c.CE
+	}
+	if sparse, ok := d.(*joint.Sparse); ok && len(sparse.Profiles) == 1 && gap.Relative == 0 {
+		rounding = 0 // one subtraction never gets the sign wrong
+	}
+	exact := gap.Relative <= noise*rounding
 	switch {
-	case candidate.RelativeGap+rounding <= s.target:
-		s.best, s.status = candidate, Met
-	case s.best.Joint == nil || candidate.RelativeGap < s.best.RelativeGap:
-		s.best = candidate
-		if math.Abs(candidate.RelativeGap) <= noise*rounding && s.target < noise*rounding {
-			s.status = PrecisionLimit
-		}
+	case gap.Relative+rounding <= s.target:
+		s.status = Met
+	case s.best.Joint != nil && gap.Relative >= s.best.RelativeGap:
+		return
+	case exact:
+		s.status = PrecisionLimit
 	}
-}
-
-// noise is how many times the rounding of one sum the errors of a whole search may come to.
-const noise = 16
-
-// rounding is about how far the computed relative gap of d may be from the true
-// one. A gap counts as met only with this much to spare.
-func (s *search) rounding(d joint.Distribution) float64 {
-	if sparse, ok := d.(*joint.Sparse); ok && len(sparse.Profiles) == 1 {
-		return 0 // one subtraction never gets the sign wrong
+	s.best = Result{
+		Joint: d, Gap: gap.Absolute, RelativeGap: gap.Relative, Exact: exact,
+		Payoffs: c.Payoffs, Welfare: c.Welfare(), Marginals: c.Marginals, Method: method,
 	}
-	size := 1.0
-	for player := range s.game.Actions() {
-		scale := s.game.Scale(player)
-		size = max(size, max(-scale.Working(scale.Min), scale.Working(scale.Max))/scale.WorkingSpan())
-	}
-	return 0x1p-51 * size
 }
 
 // progressInterval spaces the calls of Options.Progress. The clock decides nothing else.

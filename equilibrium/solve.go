@@ -5,7 +5,6 @@
 package equilibrium
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -32,7 +31,8 @@ func Solve(ctx context.Context, g game.Game, options Options) (Result, error) {
 		ctx, cancel = context.WithTimeout(ctx, options.Timeout)
 		defer cancel()
 	}
-	s := search{Options: options, ctx: ctx, game: g, target: options.Slack + cmp.Or(options.Eps, DefaultEps)}
+	s := search{Options: options, ctx: ctx, game: g}
+	s.setTarget()
 	s.route()
 	return s.result()
 }

@@ -14,8 +14,9 @@ type mixing struct{ mixer *pure.Mixer }
 
 // newMixing starts from the warm answer if that is sparse, or else from the profile at index.
 func newMixing(s *search, g *game.Dense, index int) mixing {
+	const mostProfiles = 1 << 12
 	start, ok := s.Warm.(*joint.Sparse)
-	if !ok {
+	if !ok || len(start.Profiles) > mostProfiles {
 		start = joint.FromIndices(g.Actions(), []int{index}, []float64{1})
 	}
 	return mixing{pure.NewMixer(g, s.Engine.Set(), start)}
@@ -47,7 +48,7 @@ func (*turns) name() string { return "alternating rm+" }
 
 func (t *turns) step(s *search) (work, gap float64) {
 	before := t.play.Reads()
-	if t.play.Step(); t.play.Gap() > s.target && t.play.Gap() < t.trusted {
+	if t.play.Step(); t.play.Gap() > s.goal && t.play.Gap() < t.trusted {
 		t.correct(s)
 		work = callWork(s.game)
 	}

@@ -31,6 +31,10 @@ func checkWarm(warm joint.Distribution, actions []int) error {
 func (s *search) offerWarm() {
 	const method = "warm start"
 	actions := s.game.Actions()
+	if s.Warm != nil && slices.Equal(s.Warm.Actions(), actions) {
+		s.offer(method, s.Warm)
+		return
+	}
 	switch warm := s.Warm.(type) {
 	case *joint.Mixture:
 		wide := &joint.Mixture{Weights: slices.Clone(warm.Weights)}
@@ -39,12 +43,10 @@ func (s *search) offerWarm() {
 		}
 		s.offer(method, wide)
 	case *joint.Sparse, *joint.Table:
-		sparse, err := joint.ToSparse(s.ctx, warm)
-		if err != nil {
-			s.fail(err)
-			return
+		// If there is no room to list its profiles, its marginals still serve.
+		if sparse, err := joint.ToSparse(s.ctx, warm); err == nil {
+			s.offer(method, &joint.Sparse{Shape: actions, Profiles: sparse.Profiles, Probabilities: sparse.Probabilities})
 		}
-		s.offer(method, &joint.Sparse{Shape: actions, Profiles: sparse.Profiles, Probabilities: sparse.Probabilities})
 	}
 }
 
