@@ -100,7 +100,7 @@ func connect(actions []int, edges []Edge, names Names) (*Polymatrix, error) {
 	}
 	for _, e := range edges {
 		p.firstLink[e.Player+1]++
-		values += float64(actions[e.Player]) * float64(actions[e.Other])
+		values += 2 * float64(actions[e.Player]) * float64(actions[e.Other]) // as given, and packed
 	}
 	if err := memory.Check("this polymatrix game", 8*values); err != nil {
 		return nil, err

@@ -97,7 +97,17 @@ type polymatrixOracle struct {
 type polymatrixTask struct {
 	lineUp, delivery kernel.Gather
 	pile             kernel.Pile
-	payoffs, owed    int // where the task's matrices start, and its columns in parts
+	// Where the task's matrices start in each stream, and its columns in parts.
+	starts [kernel.Streams]int
+	owed   int
+}
+
+func (t *polymatrixTask) following() (next polymatrixTask) {
+	for stream, start := range t.starts {
+		next.starts[stream] = start + t.pile.Len(stream)
+	}
+	next.owed = t.owed + t.pile.Cols()
+	return next
 }
 
 func (p *Polymatrix) newSingleOracle(layout *kernel.Layout, workers *crew.Crew, packed *packing) Oracle {
@@ -114,7 +124,7 @@ func (p *Polymatrix) newSingleOracle(layout *kernel.Layout, workers *crew.Crew, 
 	t, widest, owedTo := &o.tasks[0], 0, make([][]int, len(p.actions))
 	for player, m := range p.actions {
 		if t.pile.Cols() >= taskColumns {
-			o.tasks = append(o.tasks, polymatrixTask{payoffs: t.payoffs + t.pile.Len(), owed: t.owed + t.pile.Cols()})
+			o.tasks = append(o.tasks, t.following())
 			t = &o.tasks[len(o.tasks)-1]
 		}
 		links, place, columns := packed.kept(p, player), layout.Index(player, 0, 0), 0
@@ -160,9 +170,16 @@ func (o *polymatrixOracle) fold(worker, task int) {
 		f.Dots, f.RowWeights, f.Sums = o.parts, o.reflected, o.parts[t.owed:][:t.pile.Cols()]
 		clear(f.Sums)
 	}
-	if o.packed.narrow != nil {
-		kernel.FoldPile(o.set, &t.pile, o.packed.narrow[t.payoffs:], &f)
+	if o.packed.single {
+		foldTask(o.set, t, o.packed.narrow, &f)
 	} else {
-		kernel.FoldPile(o.set, &t.pile, o.packed.wide[t.payoffs:], &f)
+		foldTask(o.set, t, o.packed.wide, &f)
 	}
+}
+
+func foldTask[F kernel.Float](set *kernel.Set, t *polymatrixTask, streams [kernel.Streams][]F, f *kernel.Fold[float64]) {
+	for stream, start := range t.starts {
+		streams[stream] = streams[stream][start:]
+	}
+	kernel.FoldPile(set, &t.pile, &streams, f)
 }

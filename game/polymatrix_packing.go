@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/memory"
 	"github.com/hindsight/hindsight/kernel"
 )
 
@@ -13,9 +12,10 @@ type packing struct {
 	// mirror is 0, or the factor that turns each edge into the transpose of the
 	// opposite one. Then a player's matrix has only the edges to later players.
 	mirror float64
-	// The matrices are in one of these.
-	wide   []float64
-	narrow []float32
+	// The matrices are a [kernel.Pile], in float32 if single is set.
+	single bool
+	wide   [kernel.Streams][]float64
+	narrow [kernel.Streams][]float32
 }
 
 // mirrorFrom is the fewest actions at which reading half the payoffs repays passing rewards between players.
@@ -23,22 +23,19 @@ const mirrorFrom = 5
 
 // pack narrows the payoffs if that loses nothing, or if rough allows it.
 func (p *Polymatrix) pack(rough bool) *packing {
-	packed, size := &packing{}, len(p.working)
-	if slices.Min(p.actions) >= mirrorFrom && size/mirrorFrom+totalActions(p.actions)*2 < math.MaxInt32 {
+	packed := &packing{}
+	if slices.Min(p.actions) >= mirrorFrom && len(p.working)/mirrorFrom+totalActions(p.actions)*2 < math.MaxInt32 {
 		for _, factor := range []float64{-1, 1} {
 			if packed.mirror == 0 && p.mirrored(factor) {
-				packed.mirror, size = factor, size/2
+				packed.mirror = factor
 			}
 		}
 	}
 	lossy := func(u float64) bool { return float64(float32(u)) != u }
-	switch {
-	case rough || !slices.ContainsFunc(p.working, lossy) && memory.Fits(4*float64(size)):
-		packed.narrow = copyPacked[float32](p, packed, size)
-	case packed.mirror != 0:
-		packed.wide = copyPacked[float64](p, packed, size)
-	default:
-		packed.wide = p.working
+	if packed.single = rough || !slices.ContainsFunc(p.working, lossy); packed.single {
+		packed.narrow = deal[float32](p, packed)
+	} else {
+		packed.wide = deal[float64](p, packed)
 	}
 	return packed
 }
@@ -75,22 +72,34 @@ func (k *packing) kept(p *Polymatrix, player int) []link {
 	return links
 }
 
-func copyPacked[F kernel.Float](p *Polymatrix, packed *packing, size int) []F {
-	values := kernel.Aligned[F](size)
-	rest := values
-	for player := range p.actions {
+// deal copies the kept edges into the streams of a pile.
+func deal[F kernel.Float](p *Polymatrix, packed *packing) (streams [kernel.Streams][]F) {
+	matrix := func(player int) kernel.Matrix[float64] {
 		links := packed.kept(p, player)
 		if len(links) == 0 {
-			continue
+			return kernel.Matrix[float64]{}
 		}
 		block := p.block(p.working, player, links[0])
 		block.Cols = block.Stride - links[0].column
+		return block
+	}
+	var pile kernel.Pile
+	for player, m := range p.actions {
+		pile.Add(0, m, matrix(player).Cols)
+	}
+	for stream := range streams {
+		streams[stream] = kernel.Aligned[F](pile.Len(stream))
+	}
+	rest := streams
+	for player := range p.actions {
+		block := matrix(player)
 		for a := range block.Rows {
+			dst := rest[a%kernel.Streams]
 			for c, u := range row(block, a) {
-				rest[c] = F(u)
+				dst[c] = F(u)
 			}
-			rest = rest[block.Cols:]
+			rest[a%kernel.Streams] = dst[block.Cols:]
 		}
 	}
-	return values
+	return streams
 }

@@ -25,11 +25,10 @@ func countPairs(s Spec) (joined, all int) {
 }
 
 func polymatrixBytes(s Spec) float64 {
-	const linkBytes = 64
+	const linkBytes, copies = 64, 2 // the payoffs are packed anew for learning
 	joined, _ := countPairs(s)
 	mean := float64(totalActions(s.actions)) / float64(len(s.actions))
-	const packed = 1.5 // a copy for learning has at most half the bytes
-	return 2 * float64(joined) * (packed*8*mean*mean + linkBytes)
+	return 2 * float64(joined) * (copies*8*mean*mean + linkBytes)
 }
 
 func buildPolymatrix(ctx context.Context, s Spec) (Game, error) {

@@ -199,16 +199,16 @@ func matMulAVX512(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride,
 func gatherAVX512(dst, a []float64, places []int32, terms, width int)
 
 //go:noescape
-func pileFloat64DotAVX512(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+func pileFloat64DotAVX512(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
 
 //go:noescape
-func pileFloat64BothAVX512(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+func pileFloat64BothAVX512(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
 
 //go:noescape
-func pileFloat32DotAVX512(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+func pileFloat32DotAVX512(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
 
 //go:noescape
-func pileFloat32BothAVX512(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+func pileFloat32BothAVX512(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
 
 //go:noescape
 func powerSumsAVX512(dst, a []float64, lanes, degree int)
@@ -411,16 +411,16 @@ func matMulAVX2(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride, a
 func gatherAVX2(dst, a []float64, places []int32, terms, width int)
 
 //go:noescape
-func pileFloat64DotAVX2(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+func pileFloat64DotAVX2(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
 
 //go:noescape
-func pileFloat64BothAVX2(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+func pileFloat64BothAVX2(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
 
 //go:noescape
-func pileFloat32DotAVX2(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+func pileFloat32DotAVX2(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
 
 //go:noescape
-func pileFloat32BothAVX2(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+func pileFloat32BothAVX2(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
 
 //go:noescape
 func powerSumsAVX2(dst, a []float64, lanes, degree int)

@@ -9698,32 +9698,59 @@ loop12:
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $+20, DI
 	MOVQ    DX, R10
+	SUBQ    $+4, R10
+	CMPQ    R10, $+4
+	JL      done14
 
-loop13:
+loop15:
+	MOVLQSX (DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	MOVLQSX 12(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Z1, Z0, Z0
+	ADDQ    $+16, DI
+	SUBQ    $+4, R10
+	CMPQ    R10, $+4
+	JGE     loop15
+
+done14:
+	CMPQ R10, $+1
+	JL   done16
+
+loop17:
 	MOVLQSX (DI), R9
 	VMOVSD  (BX)(R9*8), X1
 	VADDPD  Z1, Z0, Z0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
-	CMPQ    R10, $+4
-	JG      loop13
-	VMOVSD  X0, (AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop12
+	CMPQ    R10, $+1
+	JGE     loop17
+
+done16:
+	VMOVSD X0, (AX)(R8*8)
+	CMPQ   DI, CX
+	JL     loop12
 
 done3:
 	JMP done2
 
 wide1:
 	CMPQ SI, $+32
-	JL   done15
+	JL   done19
 
-loop16:
+loop20:
 	CMPQ DX, $+1
-	JG   more18
+	JG   more22
 	MOVQ places_base+48(FP), DI
 
-loop19:
+loop23:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Z0
@@ -9736,13 +9763,13 @@ loop19:
 	VMOVUPD Z2, 128(AX)(R8*8)
 	VMOVUPD Z3, 192(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop19
-	JMP     done17
+	JL      loop23
+	JMP     done21
 
-more18:
+more22:
 	MOVQ places_base+48(FP), DI
 
-loop20:
+loop24:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Z0
@@ -9751,8 +9778,11 @@ loop20:
 	VMOVUPD 192(BX)(R9*8), Z3
 	ADDQ    $+8, DI
 	MOVQ    DX, R10
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JL      done26
 
-loop21:
+loop27:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Z0, Z0
 	VADDPD  64(BX)(R9*8), Z1, Z1
@@ -9761,31 +9791,33 @@ loop21:
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop21
+	JGE     loop27
+
+done26:
 	VMOVUPD Z0, (AX)(R8*8)
 	VMOVUPD Z1, 64(AX)(R8*8)
 	VMOVUPD Z2, 128(AX)(R8*8)
 	VMOVUPD Z3, 192(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop20
+	JL      loop24
 
-done17:
+done21:
 	ADDQ $+256, AX
 	ADDQ $+256, BX
 	SUBQ $+32, SI
 	CMPQ SI, $+32
-	JGE  loop16
+	JGE  loop20
 
-done15:
+done19:
 	CMPQ SI, $+16
-	JL   done22
+	JL   done28
 
-loop23:
+loop29:
 	CMPQ DX, $+1
-	JG   more25
+	JG   more31
 	MOVQ places_base+48(FP), DI
 
-loop26:
+loop32:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Z0
@@ -9794,148 +9826,166 @@ loop26:
 	VMOVUPD Z0, (AX)(R8*8)
 	VMOVUPD Z1, 64(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop26
-	JMP     done24
+	JL      loop32
+	JMP     done30
 
-more25:
-	MOVQ places_base+48(FP), DI
-
-loop27:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVUPD (BX)(R9*8), Z0
-	VMOVUPD 64(BX)(R9*8), Z1
-	ADDQ    $+8, DI
-	MOVQ    DX, R10
-
-loop28:
-	MOVLQSX (DI), R9
-	VADDPD  (BX)(R9*8), Z0, Z0
-	VADDPD  64(BX)(R9*8), Z1, Z1
-	ADDQ    $+4, DI
-	SUBQ    $+1, R10
-	CMPQ    R10, $+1
-	JG      loop28
-	VMOVUPD Z0, (AX)(R8*8)
-	VMOVUPD Z1, 64(AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop27
-
-done24:
-	ADDQ $+128, AX
-	ADDQ $+128, BX
-	SUBQ $+16, SI
-	CMPQ SI, $+16
-	JGE  loop23
-
-done22:
-	CMPQ SI, $+8
-	JL   done29
-
-loop30:
-	CMPQ DX, $+1
-	JG   more32
+more31:
 	MOVQ places_base+48(FP), DI
 
 loop33:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Z0
+	VMOVUPD 64(BX)(R9*8), Z1
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JL      done35
+
+loop36:
+	MOVLQSX (DI), R9
+	VADDPD  (BX)(R9*8), Z0, Z0
+	VADDPD  64(BX)(R9*8), Z1, Z1
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JGE     loop36
+
+done35:
+	VMOVUPD Z0, (AX)(R8*8)
+	VMOVUPD Z1, 64(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop33
+
+done30:
+	ADDQ $+128, AX
+	ADDQ $+128, BX
+	SUBQ $+16, SI
+	CMPQ SI, $+16
+	JGE  loop29
+
+done28:
+	CMPQ SI, $+8
+	JL   done37
+
+loop38:
+	CMPQ DX, $+1
+	JG   more40
+	MOVQ places_base+48(FP), DI
+
+loop41:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Z0
 	ADDQ    $+8, DI
 	VMOVUPD Z0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop33
-	JMP     done31
+	JL      loop41
+	JMP     done39
 
-more32:
+more40:
 	MOVQ places_base+48(FP), DI
 
-loop34:
+loop42:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Z0
 	ADDQ    $+8, DI
 	MOVQ    DX, R10
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JL      done44
 
-loop35:
+loop45:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Z0, Z0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop35
+	JGE     loop45
+
+done44:
 	VMOVUPD Z0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop34
+	JL      loop42
 
-done31:
+done39:
 	ADDQ $+64, AX
 	ADDQ $+64, BX
 	SUBQ $+8, SI
 	CMPQ SI, $+8
-	JGE  loop30
+	JGE  loop38
 
-done29:
+done37:
 	CMPQ  SI, $+0
-	JE    whole36
+	JE    whole46
 	MOVL  $-1, DI
 	BZHIL SI, DI, DI
 	KMOVW DI, K1
 	CMPQ  DX, $+1
-	JG    more38
+	JG    more48
 	MOVQ  places_base+48(FP), DI
 
-loop39:
+loop49:
 	MOVLQSX   (DI), R8
 	MOVLQSX   4(DI), R9
 	VMOVUPD.Z (BX)(R9*8), K1, Z0
 	ADDQ      $+8, DI
 	VMOVUPD   Z0, K1, (AX)(R8*8)
 	CMPQ      DI, CX
-	JL        loop39
-	JMP       done37
+	JL        loop49
+	JMP       done47
 
-more38:
+more48:
 	MOVQ places_base+48(FP), DI
 
-loop40:
+loop50:
 	MOVLQSX   (DI), R8
 	MOVLQSX   4(DI), R9
 	VMOVUPD.Z (BX)(R9*8), K1, Z0
 	ADDQ      $+8, DI
 	MOVQ      DX, R10
+	SUBQ      $+1, R10
+	CMPQ      R10, $+1
+	JL        done52
 
-loop41:
+loop53:
 	MOVLQSX   (DI), R9
 	VMOVUPD.Z (BX)(R9*8), K1, Z1
 	VADDPD    Z1, Z0, Z0
 	ADDQ      $+4, DI
 	SUBQ      $+1, R10
 	CMPQ      R10, $+1
-	JG        loop41
-	VMOVUPD   Z0, K1, (AX)(R8*8)
-	CMPQ      DI, CX
-	JL        loop40
+	JGE       loop53
 
-done37:
-whole36:
+done52:
+	VMOVUPD Z0, K1, (AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop50
+
+done47:
+whole46:
 done2:
 	VZEROUPPER
 	RET
 
-// func pileFloat64DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float64, shapes []int32)
-// Requires: AVX, AVX512F, BMI2, MMX+
-TEXT ·pileFloat64DotAVX512(SB), NOSPLIT, $0-144
-	MOVQ shapes_base+120(FP), AX
-	MOVQ data_base+96(FP), BX
-	MOVQ colWeights_base+72(FP), CX
-	MOVQ sums_base+0(FP), DX
+// func pileFloat64DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float64, data1 []float64, data2 []float64, data3 []float64, shapes []int32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·pileFloat64DotAVX512(SB), NOSPLIT, $0-216
+	MOVQ data0_base+96(FP), AX
+	MOVQ data1_base+120(FP), BX
+	MOVQ data2_base+144(FP), CX
+	MOVQ data3_base+168(FP), DX
+	MOVQ colWeights_base+72(FP), SI
+	MOVQ sums_base+0(FP), DI
+	MOVQ shapes_base+192(FP), R10
 
 matrix1:
-	MOVLQSX (AX), SI
-	MOVLQSX 4(AX), R8
-	MOVLQSX 8(AX), DI
-	CMPQ    R8, $+4
+	MOVLQSX (R10), R8
+	MOVLQSX 4(R10), R11
+	MOVLQSX 8(R10), R9
+	CMPQ    R11, $+4
 	JL      done3
 
 loop4:
@@ -9943,59 +9993,59 @@ loop4:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   DI, R10
-	SHLQ   $0x03, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   DI, R11
-	SHLQ   $0x03, R11
-	ADDQ   R9, R11
-	MOVQ   R11, R10
-	MOVQ   DI, R12
-	SHLQ   $0x03, R12
-	ADDQ   R10, R12
-	MOVQ   R12, R11
 	MOVQ   $+0, R12
-	MOVQ   DI, R13
-	CMPQ   R13, $+8
+	MOVQ   R9, R13
+	CMPQ   R13, $+16
 	JL     done6
 
 loop7:
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPD     (CX)(R12*8), Z4
-	VFMADD231PD (BX)(R12*8), Z4, Z0
-	VFMADD231PD (R9)(R12*8), Z4, Z1
-	VFMADD231PD (R10)(R12*8), Z4, Z2
-	VFMADD231PD (R11)(R12*8), Z4, Z3
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
+	VMOVUPD     (SI)(R12*8), Z4
+	VFMADD231PD (AX)(R12*8), Z4, Z0
+	VFMADD231PD (BX)(R12*8), Z4, Z1
+	VFMADD231PD (CX)(R12*8), Z4, Z2
+	VFMADD231PD (DX)(R12*8), Z4, Z3
+	VMOVUPD     64(SI)(R12*8), Z4
+	VFMADD231PD 64(AX)(R12*8), Z4, Z0
+	VFMADD231PD 64(BX)(R12*8), Z4, Z1
+	VFMADD231PD 64(CX)(R12*8), Z4, Z2
+	VFMADD231PD 64(DX)(R12*8), Z4, Z3
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
 	JGE         loop7
 
 done6:
+	CMPQ R13, $+8
+	JL   done8
+
+loop9:
+	VMOVUPD     (SI)(R12*8), Z4
+	VFMADD231PD (AX)(R12*8), Z4, Z0
+	VFMADD231PD (BX)(R12*8), Z4, Z1
+	VFMADD231PD (CX)(R12*8), Z4, Z2
+	VFMADD231PD (DX)(R12*8), Z4, Z3
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop9
+
+done8:
 	CMPQ        R13, $+0
-	JE          whole8
+	JE          whole10
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPD.Z   (CX)(R12*8), K1, Z4
+	VMOVUPD.Z   (SI)(R12*8), K1, Z4
+	VMOVUPD.Z   (AX)(R12*8), K1, Z5
+	VFMADD231PD Z5, Z4, Z0
 	VMOVUPD.Z   (BX)(R12*8), K1, Z5
-	VFMADD231PD Z5, Z4, Z0
-	VMOVUPD.Z   (R9)(R12*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z1
-	VMOVUPD.Z   (R10)(R12*8), K1, Z5
+	VMOVUPD.Z   (CX)(R12*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z2
-	VMOVUPD.Z   (R11)(R12*8), K1, Z5
+	VMOVUPD.Z   (DX)(R12*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-whole8:
+whole10:
 	MOVQ       dots_base+48(FP), R12
 	VSHUFF64X2 $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
@@ -10003,645 +10053,771 @@ whole8:
 	VADDPD     Z4, Z0, Z0
 	VSHUFPS    $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
-	VMOVSD     X0, (R12)(SI*8)
+	VMOVSD     X0, (R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z1, Z1, Z4
 	VADDPD     Z4, Z1, Z1
 	VSHUFF64X2 $0xb1, Z1, Z1, Z4
 	VADDPD     Z4, Z1, Z1
 	VSHUFPS    $0x4e, Z1, Z1, Z4
 	VADDPD     Z4, Z1, Z1
-	VMOVSD     X1, 8(R12)(SI*8)
+	VMOVSD     X1, 8(R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z2, Z2, Z4
 	VADDPD     Z4, Z2, Z2
 	VSHUFF64X2 $0xb1, Z2, Z2, Z4
 	VADDPD     Z4, Z2, Z2
 	VSHUFPS    $0x4e, Z2, Z2, Z4
 	VADDPD     Z4, Z2, Z2
-	VMOVSD     X2, 16(R12)(SI*8)
+	VMOVSD     X2, 16(R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z3, Z3, Z4
 	VADDPD     Z4, Z3, Z3
 	VSHUFF64X2 $0xb1, Z3, Z3, Z4
 	VADDPD     Z4, Z3, Z3
 	VSHUFPS    $0x4e, Z3, Z3, Z4
 	VADDPD     Z4, Z3, Z3
-	VMOVSD     X3, 24(R12)(SI*8)
-	MOVQ       DI, R12
+	VMOVSD     X3, 24(R12)(R8*8)
+	MOVQ       R9, R12
 	SHLQ       $0x03, R12
-	ADDQ       R11, R12
-	MOVQ       R12, BX
-	ADDQ       $+4, SI
-	SUBQ       $+4, R8
-	CMPQ       R8, $+4
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       R12, DX
+	ADDQ       $+4, R8
+	SUBQ       $+4, R11
+	CMPQ       R11, $+4
 	JGE        loop4
 
 done3:
-	CMPQ R8, $+3
-	JL   done9
+	CMPQ R11, $+3
+	JL   done11
 
-loop10:
+loop12:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
-	MOVQ   DI, R10
-	SHLQ   $0x03, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   DI, R11
-	SHLQ   $0x03, R11
-	ADDQ   R9, R11
-	MOVQ   R11, R10
-	MOVQ   $+0, R11
-	MOVQ   DI, R12
-	CMPQ   R12, $+8
-	JL     done12
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+16
+	JL     done14
 
-loop13:
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPD     (CX)(R11*8), Z3
-	VFMADD231PD (BX)(R11*8), Z3, Z0
-	VFMADD231PD (R9)(R11*8), Z3, Z1
-	VFMADD231PD (R10)(R11*8), Z3, Z2
-	ADDQ        $+8, R11
-	SUBQ        $+8, R12
-	CMPQ        R12, $+8
-	JGE         loop13
+loop15:
+	VMOVUPD     (SI)(R12*8), Z3
+	VFMADD231PD (AX)(R12*8), Z3, Z0
+	VFMADD231PD (BX)(R12*8), Z3, Z1
+	VFMADD231PD (CX)(R12*8), Z3, Z2
+	VMOVUPD     64(SI)(R12*8), Z3
+	VFMADD231PD 64(AX)(R12*8), Z3, Z0
+	VFMADD231PD 64(BX)(R12*8), Z3, Z1
+	VFMADD231PD 64(CX)(R12*8), Z3, Z2
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop15
 
-done12:
-	CMPQ        R12, $+0
-	JE          whole14
-	MOVL        $-1, R13
-	BZHIL       R12, R13, R13
-	KMOVW       R13, K1
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPD.Z   (CX)(R11*8), K1, Z3
-	VMOVUPD.Z   (BX)(R11*8), K1, Z4
+done14:
+	CMPQ R13, $+8
+	JL   done16
+
+loop17:
+	VMOVUPD     (SI)(R12*8), Z3
+	VFMADD231PD (AX)(R12*8), Z3, Z0
+	VFMADD231PD (BX)(R12*8), Z3, Z1
+	VFMADD231PD (CX)(R12*8), Z3, Z2
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop17
+
+done16:
+	CMPQ        R13, $+0
+	JE          whole18
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z3
+	VMOVUPD.Z   (AX)(R12*8), K1, Z4
 	VFMADD231PD Z4, Z3, Z0
-	VMOVUPD.Z   (R9)(R11*8), K1, Z4
+	VMOVUPD.Z   (BX)(R12*8), K1, Z4
 	VFMADD231PD Z4, Z3, Z1
-	VMOVUPD.Z   (R10)(R11*8), K1, Z4
+	VMOVUPD.Z   (CX)(R12*8), K1, Z4
 	VFMADD231PD Z4, Z3, Z2
 
-whole14:
-	MOVQ       dots_base+48(FP), R11
+whole18:
+	MOVQ       dots_base+48(FP), R12
 	VSHUFF64X2 $0x4e, Z0, Z0, Z3
 	VADDPD     Z3, Z0, Z0
 	VSHUFF64X2 $0xb1, Z0, Z0, Z3
 	VADDPD     Z3, Z0, Z0
 	VSHUFPS    $0x4e, Z0, Z0, Z3
 	VADDPD     Z3, Z0, Z0
-	VMOVSD     X0, (R11)(SI*8)
+	VMOVSD     X0, (R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z1, Z1, Z3
 	VADDPD     Z3, Z1, Z1
 	VSHUFF64X2 $0xb1, Z1, Z1, Z3
 	VADDPD     Z3, Z1, Z1
 	VSHUFPS    $0x4e, Z1, Z1, Z3
 	VADDPD     Z3, Z1, Z1
-	VMOVSD     X1, 8(R11)(SI*8)
+	VMOVSD     X1, 8(R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z2, Z2, Z3
 	VADDPD     Z3, Z2, Z2
 	VSHUFF64X2 $0xb1, Z2, Z2, Z3
 	VADDPD     Z3, Z2, Z2
 	VSHUFPS    $0x4e, Z2, Z2, Z3
 	VADDPD     Z3, Z2, Z2
-	VMOVSD     X2, 16(R11)(SI*8)
-	MOVQ       DI, R11
-	SHLQ       $0x03, R11
-	ADDQ       R10, R11
-	MOVQ       R11, BX
-	ADDQ       $+3, SI
-	SUBQ       $+3, R8
-	CMPQ       R8, $+3
-	JGE        loop10
+	VMOVSD     X2, 16(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       $+3, R8
+	SUBQ       $+3, R11
+	CMPQ       R11, $+3
+	JGE        loop12
 
-done9:
-	CMPQ R8, $+2
-	JL   done15
+done11:
+	CMPQ R11, $+2
+	JL   done19
 
-loop16:
+loop20:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   DI, R10
-	SHLQ   $0x03, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   $+0, R10
-	MOVQ   DI, R11
-	CMPQ   R11, $+8
-	JL     done18
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+16
+	JL     done22
 
-loop19:
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPD     (CX)(R10*8), Z2
-	VFMADD231PD (BX)(R10*8), Z2, Z0
-	VFMADD231PD (R9)(R10*8), Z2, Z1
-	ADDQ        $+8, R10
-	SUBQ        $+8, R11
-	CMPQ        R11, $+8
-	JGE         loop19
+loop23:
+	VMOVUPD     (SI)(R12*8), Z4
+	VFMADD231PD (AX)(R12*8), Z4, Z0
+	VFMADD231PD (BX)(R12*8), Z4, Z2
+	VMOVUPD     64(SI)(R12*8), Z4
+	VFMADD231PD 64(AX)(R12*8), Z4, Z1
+	VFMADD231PD 64(BX)(R12*8), Z4, Z3
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop23
 
-done18:
-	CMPQ        R11, $+0
-	JE          whole20
-	MOVL        $-1, R12
-	BZHIL       R11, R12, R12
-	KMOVW       R12, K1
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPD.Z   (CX)(R10*8), K1, Z2
-	VMOVUPD.Z   (BX)(R10*8), K1, Z3
-	VFMADD231PD Z3, Z2, Z0
-	VMOVUPD.Z   (R9)(R10*8), K1, Z3
-	VFMADD231PD Z3, Z2, Z1
-
-whole20:
-	MOVQ       dots_base+48(FP), R10
-	VSHUFF64X2 $0x4e, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VMOVSD     X0, (R10)(SI*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z1
-	VMOVSD     X1, 8(R10)(SI*8)
-	MOVQ       DI, R10
-	SHLQ       $0x03, R10
-	ADDQ       R9, R10
-	MOVQ       R10, BX
-	ADDQ       $+2, SI
-	SUBQ       $+2, R8
-	CMPQ       R8, $+2
-	JGE        loop16
-
-done15:
-	CMPQ R8, $+1
-	JL   done21
-
-loop22:
-	VXORPS X0, X0, X0
-	MOVQ   $+0, R9
-	MOVQ   DI, R10
-	CMPQ   R10, $+8
-	JL     done24
+done22:
+	CMPQ R13, $+8
+	JL   done24
 
 loop25:
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPD     (CX)(R9*8), Z1
-	VFMADD231PD (BX)(R9*8), Z1, Z0
-	ADDQ        $+8, R9
-	SUBQ        $+8, R10
-	CMPQ        R10, $+8
-	JGE         loop25
-
-done24:
-	CMPQ        R10, $+0
-	JE          whole26
-	MOVL        $-1, R11
-	BZHIL       R10, R11, R11
-	KMOVW       R11, K1
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPD.Z   (CX)(R9*8), K1, Z1
-	VMOVUPD.Z   (BX)(R9*8), K1, Z2
-	VFMADD231PD Z2, Z1, Z0
-
-whole26:
-	MOVQ       dots_base+48(FP), R9
-	VSHUFF64X2 $0x4e, Z0, Z0, Z1
-	VADDPD     Z1, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z1
-	VADDPD     Z1, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z1
-	VADDPD     Z1, Z0, Z0
-	VMOVSD     X0, (R9)(SI*8)
-	MOVQ       DI, R9
-	SHLQ       $0x03, R9
-	ADDQ       BX, R9
-	MOVQ       R9, BX
-	ADDQ       $+1, SI
-	SUBQ       $+1, R8
-	CMPQ       R8, $+1
-	JGE        loop22
-
-done21:
-	SHLQ $0x03, DI
-	ADDQ DI, CX
-	ADDQ DI, DX
-	ADDQ $+12, AX
-	MOVQ shapes_len+128(FP), R9
-	SHLQ $0x02, R9
-	MOVQ shapes_base+120(FP), R10
-	ADDQ R10, R9
-	CMPQ AX, R9
-	JL   matrix1
-	VZEROUPPER
-	RET
-
-// func pileFloat64BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float64, shapes []int32)
-// Requires: AVX, AVX512F, BMI2, MMX+
-TEXT ·pileFloat64BothAVX512(SB), NOSPLIT, $0-144
-	MOVQ shapes_base+120(FP), AX
-	MOVQ data_base+96(FP), BX
-	MOVQ colWeights_base+72(FP), CX
-	MOVQ sums_base+0(FP), DX
-
-matrix1:
-	MOVLQSX (AX), SI
-	MOVLQSX 4(AX), R8
-	MOVLQSX 8(AX), DI
-	CMPQ    R8, $+4
-	JL      done3
-
-loop4:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	MOVQ         DI, R10
-	SHLQ         $0x03, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         DI, R11
-	SHLQ         $0x03, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R10
-	MOVQ         DI, R12
-	SHLQ         $0x03, R12
-	ADDQ         R10, R12
-	MOVQ         R12, R11
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(SI*8), Z4
-	VBROADCASTSD 8(R12)(SI*8), Z5
-	VBROADCASTSD 16(R12)(SI*8), Z6
-	VBROADCASTSD 24(R12)(SI*8), Z7
-	MOVQ         $+0, R12
-	MOVQ         DI, R13
-	CMPQ         R13, $+8
-	JL           done6
-
-loop7:
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPD     (CX)(R12*8), Z8
-	VMOVUPD     (DX)(R12*8), Z9
-	VMOVUPD     (BX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z0
-	VFMADD231PD Z10, Z4, Z9
-	VMOVUPD     (R9)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z1
-	VFMADD231PD Z10, Z5, Z9
-	VMOVUPD     (R10)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z2
-	VFMADD231PD Z10, Z6, Z9
-	VMOVUPD     (R11)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z3
-	VFMADD231PD Z10, Z7, Z9
-	VMOVUPD     Z9, (DX)(R12*8)
+	VMOVUPD     (SI)(R12*8), Z4
+	VFMADD231PD (AX)(R12*8), Z4, Z0
+	VFMADD231PD (BX)(R12*8), Z4, Z2
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop7
+	JGE         loop25
 
-done6:
+done24:
 	CMPQ        R13, $+0
-	JE          whole8
+	JE          whole26
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPD.Z   (CX)(R12*8), K1, Z8
-	VMOVUPD.Z   (DX)(R12*8), K1, Z9
-	VMOVUPD.Z   (BX)(R12*8), K1, Z10
-	VFMADD231PD Z10, Z8, Z0
-	VFMADD231PD Z10, Z4, Z9
-	VMOVUPD.Z   (R9)(R12*8), K1, Z10
-	VFMADD231PD Z10, Z8, Z1
-	VFMADD231PD Z10, Z5, Z9
-	VMOVUPD.Z   (R10)(R12*8), K1, Z10
-	VFMADD231PD Z10, Z8, Z2
-	VFMADD231PD Z10, Z6, Z9
-	VMOVUPD.Z   (R11)(R12*8), K1, Z10
-	VFMADD231PD Z10, Z8, Z3
-	VFMADD231PD Z10, Z7, Z9
-	VMOVUPD     Z9, K1, (DX)(R12*8)
+	VMOVUPD.Z   (SI)(R12*8), K1, Z4
+	VMOVUPD.Z   (AX)(R12*8), K1, Z5
+	VFMADD231PD Z5, Z4, Z0
+	VMOVUPD.Z   (BX)(R12*8), K1, Z5
+	VFMADD231PD Z5, Z4, Z2
 
-whole8:
+whole26:
 	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z0, Z0, Z8
-	VADDPD     Z8, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z8
-	VADDPD     Z8, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z8
-	VADDPD     Z8, Z0, Z0
-	VMOVSD     X0, (R12)(SI*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z8
-	VADDPD     Z8, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z8
-	VADDPD     Z8, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z8
-	VADDPD     Z8, Z1, Z1
-	VMOVSD     X1, 8(R12)(SI*8)
-	VSHUFF64X2 $0x4e, Z2, Z2, Z8
-	VADDPD     Z8, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z8
-	VADDPD     Z8, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z8
-	VADDPD     Z8, Z2, Z2
-	VMOVSD     X2, 16(R12)(SI*8)
-	VSHUFF64X2 $0x4e, Z3, Z3, Z8
-	VADDPD     Z8, Z3, Z3
-	VSHUFF64X2 $0xb1, Z3, Z3, Z8
-	VADDPD     Z8, Z3, Z3
-	VSHUFPS    $0x4e, Z3, Z3, Z8
-	VADDPD     Z8, Z3, Z3
-	VMOVSD     X3, 24(R12)(SI*8)
-	MOVQ       DI, R12
-	SHLQ       $0x03, R12
-	ADDQ       R11, R12
-	MOVQ       R12, BX
-	ADDQ       $+4, SI
-	SUBQ       $+4, R8
-	CMPQ       R8, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R8, $+3
-	JL   done9
-
-loop10:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         DI, R10
-	SHLQ         $0x03, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         DI, R11
-	SHLQ         $0x03, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R10
-	MOVQ         rowWeights_base+24(FP), R11
-	VBROADCASTSD (R11)(SI*8), Z3
-	VBROADCASTSD 8(R11)(SI*8), Z4
-	VBROADCASTSD 16(R11)(SI*8), Z5
-	MOVQ         $+0, R11
-	MOVQ         DI, R12
-	CMPQ         R12, $+8
-	JL           done12
-
-loop13:
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPD     (CX)(R11*8), Z6
-	VMOVUPD     (DX)(R11*8), Z7
-	VMOVUPD     (BX)(R11*8), Z8
-	VFMADD231PD Z8, Z6, Z0
-	VFMADD231PD Z8, Z3, Z7
-	VMOVUPD     (R9)(R11*8), Z8
-	VFMADD231PD Z8, Z6, Z1
-	VFMADD231PD Z8, Z4, Z7
-	VMOVUPD     (R10)(R11*8), Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z5, Z7
-	VMOVUPD     Z7, (DX)(R11*8)
-	ADDQ        $+8, R11
-	SUBQ        $+8, R12
-	CMPQ        R12, $+8
-	JGE         loop13
-
-done12:
-	CMPQ        R12, $+0
-	JE          whole14
-	MOVL        $-1, R13
-	BZHIL       R12, R13, R13
-	KMOVW       R13, K1
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPD.Z   (CX)(R11*8), K1, Z6
-	VMOVUPD.Z   (DX)(R11*8), K1, Z7
-	VMOVUPD.Z   (BX)(R11*8), K1, Z8
-	VFMADD231PD Z8, Z6, Z0
-	VFMADD231PD Z8, Z3, Z7
-	VMOVUPD.Z   (R9)(R11*8), K1, Z8
-	VFMADD231PD Z8, Z6, Z1
-	VFMADD231PD Z8, Z4, Z7
-	VMOVUPD.Z   (R10)(R11*8), K1, Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z5, Z7
-	VMOVUPD     Z7, K1, (DX)(R11*8)
-
-whole14:
-	MOVQ       dots_base+48(FP), R11
-	VSHUFF64X2 $0x4e, Z0, Z0, Z6
-	VADDPD     Z6, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z6
-	VADDPD     Z6, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z6
-	VADDPD     Z6, Z0, Z0
-	VMOVSD     X0, (R11)(SI*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z6
-	VADDPD     Z6, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z6
-	VADDPD     Z6, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z6
-	VADDPD     Z6, Z1, Z1
-	VMOVSD     X1, 8(R11)(SI*8)
-	VSHUFF64X2 $0x4e, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VMOVSD     X2, 16(R11)(SI*8)
-	MOVQ       DI, R11
-	SHLQ       $0x03, R11
-	ADDQ       R10, R11
-	MOVQ       R11, BX
-	ADDQ       $+3, SI
-	SUBQ       $+3, R8
-	CMPQ       R8, $+3
-	JGE        loop10
-
-done9:
-	CMPQ R8, $+2
-	JL   done15
-
-loop16:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	MOVQ         DI, R10
-	SHLQ         $0x03, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         rowWeights_base+24(FP), R10
-	VBROADCASTSD (R10)(SI*8), Z2
-	VBROADCASTSD 8(R10)(SI*8), Z3
-	MOVQ         $+0, R10
-	MOVQ         DI, R11
-	CMPQ         R11, $+8
-	JL           done18
-
-loop19:
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPD     (CX)(R10*8), Z4
-	VMOVUPD     (DX)(R10*8), Z5
-	VMOVUPD     (BX)(R10*8), Z6
-	VFMADD231PD Z6, Z4, Z0
-	VFMADD231PD Z6, Z2, Z5
-	VMOVUPD     (R9)(R10*8), Z6
-	VFMADD231PD Z6, Z4, Z1
-	VFMADD231PD Z6, Z3, Z5
-	VMOVUPD     Z5, (DX)(R10*8)
-	ADDQ        $+8, R10
-	SUBQ        $+8, R11
-	CMPQ        R11, $+8
-	JGE         loop19
-
-done18:
-	CMPQ        R11, $+0
-	JE          whole20
-	MOVL        $-1, R12
-	BZHIL       R11, R12, R12
-	KMOVW       R12, K1
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPD.Z   (CX)(R10*8), K1, Z4
-	VMOVUPD.Z   (DX)(R10*8), K1, Z5
-	VMOVUPD.Z   (BX)(R10*8), K1, Z6
-	VFMADD231PD Z6, Z4, Z0
-	VFMADD231PD Z6, Z2, Z5
-	VMOVUPD.Z   (R9)(R10*8), K1, Z6
-	VFMADD231PD Z6, Z4, Z1
-	VFMADD231PD Z6, Z3, Z5
-	VMOVUPD     Z5, K1, (DX)(R10*8)
-
-whole20:
-	MOVQ       dots_base+48(FP), R10
+	VADDPD     Z1, Z0, Z0
 	VSHUFF64X2 $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
 	VSHUFF64X2 $0xb1, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
 	VSHUFPS    $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
-	VMOVSD     X0, (R10)(SI*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VMOVSD     X1, 8(R10)(SI*8)
-	MOVQ       DI, R10
-	SHLQ       $0x03, R10
-	ADDQ       R9, R10
-	MOVQ       R10, BX
-	ADDQ       $+2, SI
-	SUBQ       $+2, R8
-	CMPQ       R8, $+2
-	JGE        loop16
+	VMOVSD     X0, (R12)(R8*8)
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VMOVSD     X2, 8(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       $+2, R8
+	SUBQ       $+2, R11
+	CMPQ       R11, $+2
+	JGE        loop20
 
-done15:
-	CMPQ R8, $+1
-	JL   done21
+done19:
+	CMPQ R11, $+1
+	JL   done27
 
-loop22:
-	VXORPS       X0, X0, X0
-	MOVQ         rowWeights_base+24(FP), R9
-	VBROADCASTSD (R9)(SI*8), Z1
-	MOVQ         $+0, R9
-	MOVQ         DI, R10
-	CMPQ         R10, $+8
-	JL           done24
+loop28:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+16
+	JL     done30
 
-loop25:
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPD     (CX)(R9*8), Z2
-	VMOVUPD     (DX)(R9*8), Z3
-	VMOVUPD     (BX)(R9*8), Z4
-	VFMADD231PD Z4, Z2, Z0
-	VFMADD231PD Z4, Z1, Z3
-	VMOVUPD     Z3, (DX)(R9*8)
-	ADDQ        $+8, R9
-	SUBQ        $+8, R10
-	CMPQ        R10, $+8
-	JGE         loop25
+loop31:
+	VMOVUPD     (SI)(R12*8), Z2
+	VFMADD231PD (AX)(R12*8), Z2, Z0
+	VMOVUPD     64(SI)(R12*8), Z2
+	VFMADD231PD 64(AX)(R12*8), Z2, Z1
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop31
 
-done24:
-	CMPQ        R10, $+0
-	JE          whole26
-	MOVL        $-1, R11
-	BZHIL       R10, R11, R11
-	KMOVW       R11, K1
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPD.Z   (CX)(R9*8), K1, Z2
-	VMOVUPD.Z   (DX)(R9*8), K1, Z3
-	VMOVUPD.Z   (BX)(R9*8), K1, Z4
-	VFMADD231PD Z4, Z2, Z0
-	VFMADD231PD Z4, Z1, Z3
-	VMOVUPD     Z3, K1, (DX)(R9*8)
+done30:
+	CMPQ R13, $+8
+	JL   done32
 
-whole26:
-	MOVQ       dots_base+48(FP), R9
+loop33:
+	VMOVUPD     (SI)(R12*8), Z2
+	VFMADD231PD (AX)(R12*8), Z2, Z0
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop33
+
+done32:
+	CMPQ        R13, $+0
+	JE          whole34
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z2
+	VMOVUPD.Z   (AX)(R12*8), K1, Z3
+	VFMADD231PD Z3, Z2, Z0
+
+whole34:
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Z1, Z0, Z0
 	VSHUFF64X2 $0x4e, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
 	VSHUFF64X2 $0xb1, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
 	VSHUFPS    $0x4e, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
-	VMOVSD     X0, (R9)(SI*8)
-	MOVQ       DI, R9
-	SHLQ       $0x03, R9
-	ADDQ       BX, R9
-	MOVQ       R9, BX
-	ADDQ       $+1, SI
-	SUBQ       $+1, R8
-	CMPQ       R8, $+1
-	JGE        loop22
+	VMOVSD     X0, (R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       $+1, R8
+	SUBQ       $+1, R11
+	CMPQ       R11, $+1
+	JGE        loop28
 
-done21:
-	SHLQ $0x03, DI
-	ADDQ DI, CX
-	ADDQ DI, DX
-	ADDQ $+12, AX
-	MOVQ shapes_len+128(FP), R9
-	SHLQ $0x02, R9
-	MOVQ shapes_base+120(FP), R10
-	ADDQ R10, R9
-	CMPQ AX, R9
+done27:
+	SHLQ $0x03, R9
+	ADDQ R9, SI
+	ADDQ R9, DI
+	ADDQ $+12, R10
+	MOVQ shapes_len+200(FP), R12
+	SHLQ $0x02, R12
+	MOVQ shapes_base+192(FP), R13
+	ADDQ R13, R12
+	CMPQ R10, R12
 	JL   matrix1
 	VZEROUPPER
 	RET
 
-// func pileFloat32DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float32, shapes []int32)
-// Requires: AVX, AVX512F, BMI2, MMX+
-TEXT ·pileFloat32DotAVX512(SB), NOSPLIT, $0-144
-	MOVQ shapes_base+120(FP), AX
-	MOVQ data_base+96(FP), BX
-	MOVQ colWeights_base+72(FP), CX
-	MOVQ sums_base+0(FP), DX
+// func pileFloat64BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float64, data1 []float64, data2 []float64, data3 []float64, shapes []int32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·pileFloat64BothAVX512(SB), NOSPLIT, $0-216
+	MOVQ data0_base+96(FP), AX
+	MOVQ data1_base+120(FP), BX
+	MOVQ data2_base+144(FP), CX
+	MOVQ data3_base+168(FP), DX
+	MOVQ colWeights_base+72(FP), SI
+	MOVQ sums_base+0(FP), DI
+	MOVQ shapes_base+192(FP), R10
 
 matrix1:
-	MOVLQSX (AX), SI
-	MOVLQSX 4(AX), R8
-	MOVLQSX 8(AX), DI
-	CMPQ    R8, $+4
+	MOVLQSX (R10), R8
+	MOVLQSX 4(R10), R11
+	MOVLQSX 8(R10), R9
+	CMPQ    R11, $+4
+	JL      done3
+
+loop4:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Z0
+	VBROADCASTSD 8(R12)(R8*8), Z1
+	VBROADCASTSD 16(R12)(R8*8), Z2
+	VBROADCASTSD 24(R12)(R8*8), Z3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+16
+	JL           done6
+
+loop7:
+	VMOVUPD     (SI)(R12*8), Z8
+	VMOVUPD     (DI)(R12*8), Z9
+	VMOVUPD     (AX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z0, Z9
+	VMOVUPD     (BX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z5
+	VFMADD231PD Z10, Z1, Z9
+	VMOVUPD     (CX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z2, Z9
+	VMOVUPD     (DX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z7
+	VFMADD231PD Z10, Z3, Z9
+	VMOVUPD     Z9, (DI)(R12*8)
+	VMOVUPD     64(SI)(R12*8), Z8
+	VMOVUPD     64(DI)(R12*8), Z9
+	VMOVUPD     64(AX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z0, Z9
+	VMOVUPD     64(BX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z5
+	VFMADD231PD Z10, Z1, Z9
+	VMOVUPD     64(CX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z2, Z9
+	VMOVUPD     64(DX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z7
+	VFMADD231PD Z10, Z3, Z9
+	VMOVUPD     Z9, 64(DI)(R12*8)
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop7
+
+done6:
+	CMPQ R13, $+8
+	JL   done8
+
+loop9:
+	VMOVUPD     (SI)(R12*8), Z8
+	VMOVUPD     (DI)(R12*8), Z9
+	VMOVUPD     (AX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z0, Z9
+	VMOVUPD     (BX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z5
+	VFMADD231PD Z10, Z1, Z9
+	VMOVUPD     (CX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z2, Z9
+	VMOVUPD     (DX)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z7
+	VFMADD231PD Z10, Z3, Z9
+	VMOVUPD     Z9, (DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop9
+
+done8:
+	CMPQ        R13, $+0
+	JE          whole10
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z8
+	VMOVUPD.Z   (DI)(R12*8), K1, Z9
+	VMOVUPD.Z   (AX)(R12*8), K1, Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z0, Z9
+	VMOVUPD.Z   (BX)(R12*8), K1, Z10
+	VFMADD231PD Z10, Z8, Z5
+	VFMADD231PD Z10, Z1, Z9
+	VMOVUPD.Z   (CX)(R12*8), K1, Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z2, Z9
+	VMOVUPD.Z   (DX)(R12*8), K1, Z10
+	VFMADD231PD Z10, Z8, Z7
+	VFMADD231PD Z10, Z3, Z9
+	VMOVUPD     Z9, K1, (DI)(R12*8)
+
+whole10:
+	MOVQ       dots_base+48(FP), R12
+	VSHUFF64X2 $0x4e, Z4, Z4, Z8
+	VADDPD     Z8, Z4, Z4
+	VSHUFF64X2 $0xb1, Z4, Z4, Z8
+	VADDPD     Z8, Z4, Z4
+	VSHUFPS    $0x4e, Z4, Z4, Z8
+	VADDPD     Z8, Z4, Z4
+	VMOVSD     X4, (R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z5, Z5, Z8
+	VADDPD     Z8, Z5, Z5
+	VSHUFF64X2 $0xb1, Z5, Z5, Z8
+	VADDPD     Z8, Z5, Z5
+	VSHUFPS    $0x4e, Z5, Z5, Z8
+	VADDPD     Z8, Z5, Z5
+	VMOVSD     X5, 8(R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z6, Z6, Z8
+	VADDPD     Z8, Z6, Z6
+	VSHUFF64X2 $0xb1, Z6, Z6, Z8
+	VADDPD     Z8, Z6, Z6
+	VSHUFPS    $0x4e, Z6, Z6, Z8
+	VADDPD     Z8, Z6, Z6
+	VMOVSD     X6, 16(R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z7, Z7, Z8
+	VADDPD     Z8, Z7, Z7
+	VSHUFF64X2 $0xb1, Z7, Z7, Z8
+	VADDPD     Z8, Z7, Z7
+	VSHUFPS    $0x4e, Z7, Z7, Z8
+	VADDPD     Z8, Z7, Z7
+	VMOVSD     X7, 24(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       R12, DX
+	ADDQ       $+4, R8
+	SUBQ       $+4, R11
+	CMPQ       R11, $+4
+	JGE        loop4
+
+done3:
+	CMPQ R11, $+3
+	JL   done11
+
+loop12:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Z0
+	VBROADCASTSD 8(R12)(R8*8), Z1
+	VBROADCASTSD 16(R12)(R8*8), Z2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+16
+	JL           done14
+
+loop15:
+	VMOVUPD     (SI)(R12*8), Z6
+	VMOVUPD     (DI)(R12*8), Z7
+	VMOVUPD     (AX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VMOVUPD     (BX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     (CX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z2, Z7
+	VMOVUPD     Z7, (DI)(R12*8)
+	VMOVUPD     64(SI)(R12*8), Z6
+	VMOVUPD     64(DI)(R12*8), Z7
+	VMOVUPD     64(AX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VMOVUPD     64(BX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     64(CX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z2, Z7
+	VMOVUPD     Z7, 64(DI)(R12*8)
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop15
+
+done14:
+	CMPQ R13, $+8
+	JL   done16
+
+loop17:
+	VMOVUPD     (SI)(R12*8), Z6
+	VMOVUPD     (DI)(R12*8), Z7
+	VMOVUPD     (AX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VMOVUPD     (BX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     (CX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z2, Z7
+	VMOVUPD     Z7, (DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop17
+
+done16:
+	CMPQ        R13, $+0
+	JE          whole18
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z6
+	VMOVUPD.Z   (DI)(R12*8), K1, Z7
+	VMOVUPD.Z   (AX)(R12*8), K1, Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VMOVUPD.Z   (BX)(R12*8), K1, Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD.Z   (CX)(R12*8), K1, Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z2, Z7
+	VMOVUPD     Z7, K1, (DI)(R12*8)
+
+whole18:
+	MOVQ       dots_base+48(FP), R12
+	VSHUFF64X2 $0x4e, Z3, Z3, Z6
+	VADDPD     Z6, Z3, Z3
+	VSHUFF64X2 $0xb1, Z3, Z3, Z6
+	VADDPD     Z6, Z3, Z3
+	VSHUFPS    $0x4e, Z3, Z3, Z6
+	VADDPD     Z6, Z3, Z3
+	VMOVSD     X3, (R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFF64X2 $0xb1, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFPS    $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VMOVSD     X4, 8(R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z5, Z5, Z6
+	VADDPD     Z6, Z5, Z5
+	VSHUFF64X2 $0xb1, Z5, Z5, Z6
+	VADDPD     Z6, Z5, Z5
+	VSHUFPS    $0x4e, Z5, Z5, Z6
+	VADDPD     Z6, Z5, Z5
+	VMOVSD     X5, 16(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       $+3, R8
+	SUBQ       $+3, R11
+	CMPQ       R11, $+3
+	JGE        loop12
+
+done11:
+	CMPQ R11, $+2
+	JL   done19
+
+loop20:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Z0
+	VBROADCASTSD 8(R12)(R8*8), Z1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+16
+	JL           done22
+
+loop23:
+	VMOVUPD     (SI)(R12*8), Z6
+	VMOVUPD     (DI)(R12*8), Z7
+	VMOVUPD     (AX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z0, Z7
+	VMOVUPD     (BX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     Z7, (DI)(R12*8)
+	VMOVUPD     64(SI)(R12*8), Z6
+	VMOVUPD     64(DI)(R12*8), Z7
+	VMOVUPD     64(AX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VMOVUPD     64(BX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     Z7, 64(DI)(R12*8)
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop23
+
+done22:
+	CMPQ R13, $+8
+	JL   done24
+
+loop25:
+	VMOVUPD     (SI)(R12*8), Z6
+	VMOVUPD     (DI)(R12*8), Z7
+	VMOVUPD     (AX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z0, Z7
+	VMOVUPD     (BX)(R12*8), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     Z7, (DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop25
+
+done24:
+	CMPQ        R13, $+0
+	JE          whole26
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z6
+	VMOVUPD.Z   (DI)(R12*8), K1, Z7
+	VMOVUPD.Z   (AX)(R12*8), K1, Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z0, Z7
+	VMOVUPD.Z   (BX)(R12*8), K1, Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     Z7, K1, (DI)(R12*8)
+
+whole26:
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VMOVSD     X2, (R12)(R8*8)
+	VADDPD     Z5, Z4, Z4
+	VSHUFF64X2 $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFF64X2 $0xb1, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFPS    $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VMOVSD     X4, 8(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       $+2, R8
+	SUBQ       $+2, R11
+	CMPQ       R11, $+2
+	JGE        loop20
+
+done19:
+	CMPQ R11, $+1
+	JL   done27
+
+loop28:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+16
+	JL           done30
+
+loop31:
+	VMOVUPD     (SI)(R12*8), Z3
+	VMOVUPD     (DI)(R12*8), Z4
+	VMOVUPD     (AX)(R12*8), Z5
+	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     Z4, (DI)(R12*8)
+	VMOVUPD     64(SI)(R12*8), Z3
+	VMOVUPD     64(DI)(R12*8), Z4
+	VMOVUPD     64(AX)(R12*8), Z5
+	VFMADD231PD Z5, Z3, Z2
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     Z4, 64(DI)(R12*8)
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop31
+
+done30:
+	CMPQ R13, $+8
+	JL   done32
+
+loop33:
+	VMOVUPD     (SI)(R12*8), Z3
+	VMOVUPD     (DI)(R12*8), Z4
+	VMOVUPD     (AX)(R12*8), Z5
+	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     Z4, (DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop33
+
+done32:
+	CMPQ        R13, $+0
+	JE          whole34
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z3
+	VMOVUPD.Z   (DI)(R12*8), K1, Z4
+	VMOVUPD.Z   (AX)(R12*8), K1, Z5
+	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     Z4, K1, (DI)(R12*8)
+
+whole34:
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Z2, Z1, Z1
+	VSHUFF64X2 $0x4e, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VMOVSD     X1, (R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       $+1, R8
+	SUBQ       $+1, R11
+	CMPQ       R11, $+1
+	JGE        loop28
+
+done27:
+	SHLQ $0x03, R9
+	ADDQ R9, SI
+	ADDQ R9, DI
+	ADDQ $+12, R10
+	MOVQ shapes_len+200(FP), R12
+	SHLQ $0x02, R12
+	MOVQ shapes_base+192(FP), R13
+	ADDQ R13, R12
+	CMPQ R10, R12
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func pileFloat32DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float32, data1 []float32, data2 []float32, data3 []float32, shapes []int32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·pileFloat32DotAVX512(SB), NOSPLIT, $0-216
+	MOVQ data0_base+96(FP), AX
+	MOVQ data1_base+120(FP), BX
+	MOVQ data2_base+144(FP), CX
+	MOVQ data3_base+168(FP), DX
+	MOVQ colWeights_base+72(FP), SI
+	MOVQ sums_base+0(FP), DI
+	MOVQ shapes_base+192(FP), R10
+
+matrix1:
+	MOVLQSX (R10), R8
+	MOVLQSX 4(R10), R11
+	MOVLQSX 8(R10), R9
+	CMPQ    R11, $+4
 	JL      done3
 
 loop4:
@@ -10649,63 +10825,71 @@ loop4:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   DI, R10
-	SHLQ   $0x02, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   DI, R11
-	SHLQ   $0x02, R11
-	ADDQ   R9, R11
-	MOVQ   R11, R10
-	MOVQ   DI, R12
-	SHLQ   $0x02, R12
-	ADDQ   R10, R12
-	MOVQ   R12, R11
 	MOVQ   $+0, R12
-	MOVQ   DI, R13
-	CMPQ   R13, $+8
+	MOVQ   R9, R13
+	CMPQ   R13, $+16
 	JL     done6
 
 loop7:
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPD     (CX)(R12*8), Z4
-	VCVTPS2PD   (BX)(R12*4), Z5
+	VMOVUPD     (SI)(R12*8), Z4
+	VCVTPS2PD   (AX)(R12*4), Z5
 	VFMADD231PD Z5, Z4, Z0
-	VCVTPS2PD   (R9)(R12*4), Z5
+	VCVTPS2PD   (BX)(R12*4), Z5
 	VFMADD231PD Z5, Z4, Z1
-	VCVTPS2PD   (R10)(R12*4), Z5
+	VCVTPS2PD   (CX)(R12*4), Z5
 	VFMADD231PD Z5, Z4, Z2
-	VCVTPS2PD   (R11)(R12*4), Z5
+	VCVTPS2PD   (DX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z3
+	VMOVUPD     64(SI)(R12*8), Z4
+	VCVTPS2PD   32(AX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z0
+	VCVTPS2PD   32(BX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z1
+	VCVTPS2PD   32(CX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z2
+	VCVTPS2PD   32(DX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z3
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop7
+
+done6:
+	CMPQ R13, $+8
+	JL   done8
+
+loop9:
+	VMOVUPD     (SI)(R12*8), Z4
+	VCVTPS2PD   (AX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z0
+	VCVTPS2PD   (BX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z1
+	VCVTPS2PD   (CX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z2
+	VCVTPS2PD   (DX)(R12*4), Z5
 	VFMADD231PD Z5, Z4, Z3
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop7
+	JGE         loop9
 
-done6:
+done8:
 	CMPQ        R13, $+0
-	JE          whole8
+	JE          whole10
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPD.Z   (CX)(R12*8), K1, Z4
-	VCVTPS2PD.Z (BX)(R12*4), K1, Z5
+	VMOVUPD.Z   (SI)(R12*8), K1, Z4
+	VCVTPS2PD.Z (AX)(R12*4), K1, Z5
 	VFMADD231PD Z5, Z4, Z0
-	VCVTPS2PD.Z (R9)(R12*4), K1, Z5
+	VCVTPS2PD.Z (BX)(R12*4), K1, Z5
 	VFMADD231PD Z5, Z4, Z1
-	VCVTPS2PD.Z (R10)(R12*4), K1, Z5
+	VCVTPS2PD.Z (CX)(R12*4), K1, Z5
 	VFMADD231PD Z5, Z4, Z2
-	VCVTPS2PD.Z (R11)(R12*4), K1, Z5
+	VCVTPS2PD.Z (DX)(R12*4), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-whole8:
+whole10:
 	MOVQ       dots_base+48(FP), R12
 	VSHUFF64X2 $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
@@ -10713,634 +10897,769 @@ whole8:
 	VADDPD     Z4, Z0, Z0
 	VSHUFPS    $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
-	VMOVSD     X0, (R12)(SI*8)
+	VMOVSD     X0, (R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z1, Z1, Z4
 	VADDPD     Z4, Z1, Z1
 	VSHUFF64X2 $0xb1, Z1, Z1, Z4
 	VADDPD     Z4, Z1, Z1
 	VSHUFPS    $0x4e, Z1, Z1, Z4
 	VADDPD     Z4, Z1, Z1
-	VMOVSD     X1, 8(R12)(SI*8)
+	VMOVSD     X1, 8(R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z2, Z2, Z4
 	VADDPD     Z4, Z2, Z2
 	VSHUFF64X2 $0xb1, Z2, Z2, Z4
 	VADDPD     Z4, Z2, Z2
 	VSHUFPS    $0x4e, Z2, Z2, Z4
 	VADDPD     Z4, Z2, Z2
-	VMOVSD     X2, 16(R12)(SI*8)
+	VMOVSD     X2, 16(R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z3, Z3, Z4
 	VADDPD     Z4, Z3, Z3
 	VSHUFF64X2 $0xb1, Z3, Z3, Z4
 	VADDPD     Z4, Z3, Z3
 	VSHUFPS    $0x4e, Z3, Z3, Z4
 	VADDPD     Z4, Z3, Z3
-	VMOVSD     X3, 24(R12)(SI*8)
-	MOVQ       DI, R12
+	VMOVSD     X3, 24(R12)(R8*8)
+	MOVQ       R9, R12
 	SHLQ       $0x02, R12
-	ADDQ       R11, R12
-	MOVQ       R12, BX
-	ADDQ       $+4, SI
-	SUBQ       $+4, R8
-	CMPQ       R8, $+4
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       R12, DX
+	ADDQ       $+4, R8
+	SUBQ       $+4, R11
+	CMPQ       R11, $+4
 	JGE        loop4
 
 done3:
-	CMPQ R8, $+3
-	JL   done9
+	CMPQ R11, $+3
+	JL   done11
 
-loop10:
+loop12:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
-	MOVQ   DI, R10
-	SHLQ   $0x02, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   DI, R11
-	SHLQ   $0x02, R11
-	ADDQ   R9, R11
-	MOVQ   R11, R10
-	MOVQ   $+0, R11
-	MOVQ   DI, R12
-	CMPQ   R12, $+8
-	JL     done12
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+16
+	JL     done14
 
-loop13:
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPD     (CX)(R11*8), Z3
-	VCVTPS2PD   (BX)(R11*4), Z4
+loop15:
+	VMOVUPD     (SI)(R12*8), Z3
+	VCVTPS2PD   (AX)(R12*4), Z4
 	VFMADD231PD Z4, Z3, Z0
-	VCVTPS2PD   (R9)(R11*4), Z4
+	VCVTPS2PD   (BX)(R12*4), Z4
 	VFMADD231PD Z4, Z3, Z1
-	VCVTPS2PD   (R10)(R11*4), Z4
+	VCVTPS2PD   (CX)(R12*4), Z4
 	VFMADD231PD Z4, Z3, Z2
-	ADDQ        $+8, R11
-	SUBQ        $+8, R12
-	CMPQ        R12, $+8
-	JGE         loop13
-
-done12:
-	CMPQ        R12, $+0
-	JE          whole14
-	MOVL        $-1, R13
-	BZHIL       R12, R13, R13
-	KMOVW       R13, K1
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPD.Z   (CX)(R11*8), K1, Z3
-	VCVTPS2PD.Z (BX)(R11*4), K1, Z4
+	VMOVUPD     64(SI)(R12*8), Z3
+	VCVTPS2PD   32(AX)(R12*4), Z4
 	VFMADD231PD Z4, Z3, Z0
-	VCVTPS2PD.Z (R9)(R11*4), K1, Z4
+	VCVTPS2PD   32(BX)(R12*4), Z4
 	VFMADD231PD Z4, Z3, Z1
-	VCVTPS2PD.Z (R10)(R11*4), K1, Z4
+	VCVTPS2PD   32(CX)(R12*4), Z4
+	VFMADD231PD Z4, Z3, Z2
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop15
+
+done14:
+	CMPQ R13, $+8
+	JL   done16
+
+loop17:
+	VMOVUPD     (SI)(R12*8), Z3
+	VCVTPS2PD   (AX)(R12*4), Z4
+	VFMADD231PD Z4, Z3, Z0
+	VCVTPS2PD   (BX)(R12*4), Z4
+	VFMADD231PD Z4, Z3, Z1
+	VCVTPS2PD   (CX)(R12*4), Z4
+	VFMADD231PD Z4, Z3, Z2
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop17
+
+done16:
+	CMPQ        R13, $+0
+	JE          whole18
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z3
+	VCVTPS2PD.Z (AX)(R12*4), K1, Z4
+	VFMADD231PD Z4, Z3, Z0
+	VCVTPS2PD.Z (BX)(R12*4), K1, Z4
+	VFMADD231PD Z4, Z3, Z1
+	VCVTPS2PD.Z (CX)(R12*4), K1, Z4
 	VFMADD231PD Z4, Z3, Z2
 
-whole14:
-	MOVQ       dots_base+48(FP), R11
+whole18:
+	MOVQ       dots_base+48(FP), R12
 	VSHUFF64X2 $0x4e, Z0, Z0, Z3
 	VADDPD     Z3, Z0, Z0
 	VSHUFF64X2 $0xb1, Z0, Z0, Z3
 	VADDPD     Z3, Z0, Z0
 	VSHUFPS    $0x4e, Z0, Z0, Z3
 	VADDPD     Z3, Z0, Z0
-	VMOVSD     X0, (R11)(SI*8)
+	VMOVSD     X0, (R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z1, Z1, Z3
 	VADDPD     Z3, Z1, Z1
 	VSHUFF64X2 $0xb1, Z1, Z1, Z3
 	VADDPD     Z3, Z1, Z1
 	VSHUFPS    $0x4e, Z1, Z1, Z3
 	VADDPD     Z3, Z1, Z1
-	VMOVSD     X1, 8(R11)(SI*8)
+	VMOVSD     X1, 8(R12)(R8*8)
 	VSHUFF64X2 $0x4e, Z2, Z2, Z3
 	VADDPD     Z3, Z2, Z2
 	VSHUFF64X2 $0xb1, Z2, Z2, Z3
 	VADDPD     Z3, Z2, Z2
 	VSHUFPS    $0x4e, Z2, Z2, Z3
 	VADDPD     Z3, Z2, Z2
-	VMOVSD     X2, 16(R11)(SI*8)
-	MOVQ       DI, R11
-	SHLQ       $0x02, R11
-	ADDQ       R10, R11
-	MOVQ       R11, BX
-	ADDQ       $+3, SI
-	SUBQ       $+3, R8
-	CMPQ       R8, $+3
-	JGE        loop10
+	VMOVSD     X2, 16(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       $+3, R8
+	SUBQ       $+3, R11
+	CMPQ       R11, $+3
+	JGE        loop12
 
-done9:
-	CMPQ R8, $+2
-	JL   done15
+done11:
+	CMPQ R11, $+2
+	JL   done19
 
-loop16:
+loop20:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   DI, R10
-	SHLQ   $0x02, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   $+0, R10
-	MOVQ   DI, R11
-	CMPQ   R11, $+8
-	JL     done18
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+16
+	JL     done22
 
-loop19:
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPD     (CX)(R10*8), Z2
-	VCVTPS2PD   (BX)(R10*4), Z3
-	VFMADD231PD Z3, Z2, Z0
-	VCVTPS2PD   (R9)(R10*4), Z3
-	VFMADD231PD Z3, Z2, Z1
-	ADDQ        $+8, R10
-	SUBQ        $+8, R11
-	CMPQ        R11, $+8
-	JGE         loop19
+loop23:
+	VMOVUPD     (SI)(R12*8), Z4
+	VCVTPS2PD   (AX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z0
+	VCVTPS2PD   (BX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z2
+	VMOVUPD     64(SI)(R12*8), Z4
+	VCVTPS2PD   32(AX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z1
+	VCVTPS2PD   32(BX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z3
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop23
 
-done18:
-	CMPQ        R11, $+0
-	JE          whole20
-	MOVL        $-1, R12
-	BZHIL       R11, R12, R12
-	KMOVW       R12, K1
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPD.Z   (CX)(R10*8), K1, Z2
-	VCVTPS2PD.Z (BX)(R10*4), K1, Z3
-	VFMADD231PD Z3, Z2, Z0
-	VCVTPS2PD.Z (R9)(R10*4), K1, Z3
-	VFMADD231PD Z3, Z2, Z1
-
-whole20:
-	MOVQ       dots_base+48(FP), R10
-	VSHUFF64X2 $0x4e, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VMOVSD     X0, (R10)(SI*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z2
-	VADDPD     Z2, Z1, Z1
-	VMOVSD     X1, 8(R10)(SI*8)
-	MOVQ       DI, R10
-	SHLQ       $0x02, R10
-	ADDQ       R9, R10
-	MOVQ       R10, BX
-	ADDQ       $+2, SI
-	SUBQ       $+2, R8
-	CMPQ       R8, $+2
-	JGE        loop16
-
-done15:
-	CMPQ R8, $+1
-	JL   done21
-
-loop22:
-	VXORPS X0, X0, X0
-	MOVQ   $+0, R9
-	MOVQ   DI, R10
-	CMPQ   R10, $+8
-	JL     done24
+done22:
+	CMPQ R13, $+8
+	JL   done24
 
 loop25:
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPD     (CX)(R9*8), Z1
-	VCVTPS2PD   (BX)(R9*4), Z2
-	VFMADD231PD Z2, Z1, Z0
-	ADDQ        $+8, R9
-	SUBQ        $+8, R10
-	CMPQ        R10, $+8
-	JGE         loop25
-
-done24:
-	CMPQ        R10, $+0
-	JE          whole26
-	MOVL        $-1, R11
-	BZHIL       R10, R11, R11
-	KMOVW       R11, K1
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPD.Z   (CX)(R9*8), K1, Z1
-	VCVTPS2PD.Z (BX)(R9*4), K1, Z2
-	VFMADD231PD Z2, Z1, Z0
-
-whole26:
-	MOVQ       dots_base+48(FP), R9
-	VSHUFF64X2 $0x4e, Z0, Z0, Z1
-	VADDPD     Z1, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z1
-	VADDPD     Z1, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z1
-	VADDPD     Z1, Z0, Z0
-	VMOVSD     X0, (R9)(SI*8)
-	MOVQ       DI, R9
-	SHLQ       $0x02, R9
-	ADDQ       BX, R9
-	MOVQ       R9, BX
-	ADDQ       $+1, SI
-	SUBQ       $+1, R8
-	CMPQ       R8, $+1
-	JGE        loop22
-
-done21:
-	SHLQ $0x03, DI
-	ADDQ DI, CX
-	ADDQ DI, DX
-	ADDQ $+12, AX
-	MOVQ shapes_len+128(FP), R9
-	SHLQ $0x02, R9
-	MOVQ shapes_base+120(FP), R10
-	ADDQ R10, R9
-	CMPQ AX, R9
-	JL   matrix1
-	VZEROUPPER
-	RET
-
-// func pileFloat32BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float32, shapes []int32)
-// Requires: AVX, AVX512F, BMI2, MMX+
-TEXT ·pileFloat32BothAVX512(SB), NOSPLIT, $0-144
-	MOVQ shapes_base+120(FP), AX
-	MOVQ data_base+96(FP), BX
-	MOVQ colWeights_base+72(FP), CX
-	MOVQ sums_base+0(FP), DX
-
-matrix1:
-	MOVLQSX (AX), SI
-	MOVLQSX 4(AX), R8
-	MOVLQSX 8(AX), DI
-	CMPQ    R8, $+4
-	JL      done3
-
-loop4:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	MOVQ         DI, R10
-	SHLQ         $0x02, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         DI, R11
-	SHLQ         $0x02, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R10
-	MOVQ         DI, R12
-	SHLQ         $0x02, R12
-	ADDQ         R10, R12
-	MOVQ         R12, R11
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(SI*8), Z4
-	VBROADCASTSD 8(R12)(SI*8), Z5
-	VBROADCASTSD 16(R12)(SI*8), Z6
-	VBROADCASTSD 24(R12)(SI*8), Z7
-	MOVQ         $+0, R12
-	MOVQ         DI, R13
-	CMPQ         R13, $+8
-	JL           done6
-
-loop7:
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPD     (CX)(R12*8), Z8
-	VMOVUPD     (DX)(R12*8), Z9
-	VCVTPS2PD   (BX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z0
-	VFMADD231PD Z10, Z4, Z9
-	VCVTPS2PD   (R9)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z1
-	VFMADD231PD Z10, Z5, Z9
-	VCVTPS2PD   (R10)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z2
-	VFMADD231PD Z10, Z6, Z9
-	VCVTPS2PD   (R11)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z3
-	VFMADD231PD Z10, Z7, Z9
-	VMOVUPD     Z9, (DX)(R12*8)
+	VMOVUPD     (SI)(R12*8), Z4
+	VCVTPS2PD   (AX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z0
+	VCVTPS2PD   (BX)(R12*4), Z5
+	VFMADD231PD Z5, Z4, Z2
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop7
+	JGE         loop25
 
-done6:
+done24:
 	CMPQ        R13, $+0
-	JE          whole8
+	JE          whole26
 	MOVL        $-1, R14
 	BZHIL       R13, R14, R14
 	KMOVW       R14, K1
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPD.Z   (CX)(R12*8), K1, Z8
-	VMOVUPD.Z   (DX)(R12*8), K1, Z9
-	VCVTPS2PD.Z (BX)(R12*4), K1, Z10
-	VFMADD231PD Z10, Z8, Z0
-	VFMADD231PD Z10, Z4, Z9
-	VCVTPS2PD.Z (R9)(R12*4), K1, Z10
-	VFMADD231PD Z10, Z8, Z1
-	VFMADD231PD Z10, Z5, Z9
-	VCVTPS2PD.Z (R10)(R12*4), K1, Z10
-	VFMADD231PD Z10, Z8, Z2
-	VFMADD231PD Z10, Z6, Z9
-	VCVTPS2PD.Z (R11)(R12*4), K1, Z10
-	VFMADD231PD Z10, Z8, Z3
-	VFMADD231PD Z10, Z7, Z9
-	VMOVUPD     Z9, K1, (DX)(R12*8)
+	VMOVUPD.Z   (SI)(R12*8), K1, Z4
+	VCVTPS2PD.Z (AX)(R12*4), K1, Z5
+	VFMADD231PD Z5, Z4, Z0
+	VCVTPS2PD.Z (BX)(R12*4), K1, Z5
+	VFMADD231PD Z5, Z4, Z2
 
-whole8:
+whole26:
 	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z0, Z0, Z8
-	VADDPD     Z8, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z8
-	VADDPD     Z8, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z8
-	VADDPD     Z8, Z0, Z0
-	VMOVSD     X0, (R12)(SI*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z8
-	VADDPD     Z8, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z8
-	VADDPD     Z8, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z8
-	VADDPD     Z8, Z1, Z1
-	VMOVSD     X1, 8(R12)(SI*8)
-	VSHUFF64X2 $0x4e, Z2, Z2, Z8
-	VADDPD     Z8, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z8
-	VADDPD     Z8, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z8
-	VADDPD     Z8, Z2, Z2
-	VMOVSD     X2, 16(R12)(SI*8)
-	VSHUFF64X2 $0x4e, Z3, Z3, Z8
-	VADDPD     Z8, Z3, Z3
-	VSHUFF64X2 $0xb1, Z3, Z3, Z8
-	VADDPD     Z8, Z3, Z3
-	VSHUFPS    $0x4e, Z3, Z3, Z8
-	VADDPD     Z8, Z3, Z3
-	VMOVSD     X3, 24(R12)(SI*8)
-	MOVQ       DI, R12
-	SHLQ       $0x02, R12
-	ADDQ       R11, R12
-	MOVQ       R12, BX
-	ADDQ       $+4, SI
-	SUBQ       $+4, R8
-	CMPQ       R8, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R8, $+3
-	JL   done9
-
-loop10:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         DI, R10
-	SHLQ         $0x02, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         DI, R11
-	SHLQ         $0x02, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R10
-	MOVQ         rowWeights_base+24(FP), R11
-	VBROADCASTSD (R11)(SI*8), Z3
-	VBROADCASTSD 8(R11)(SI*8), Z4
-	VBROADCASTSD 16(R11)(SI*8), Z5
-	MOVQ         $+0, R11
-	MOVQ         DI, R12
-	CMPQ         R12, $+8
-	JL           done12
-
-loop13:
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPD     (CX)(R11*8), Z6
-	VMOVUPD     (DX)(R11*8), Z7
-	VCVTPS2PD   (BX)(R11*4), Z8
-	VFMADD231PD Z8, Z6, Z0
-	VFMADD231PD Z8, Z3, Z7
-	VCVTPS2PD   (R9)(R11*4), Z8
-	VFMADD231PD Z8, Z6, Z1
-	VFMADD231PD Z8, Z4, Z7
-	VCVTPS2PD   (R10)(R11*4), Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z5, Z7
-	VMOVUPD     Z7, (DX)(R11*8)
-	ADDQ        $+8, R11
-	SUBQ        $+8, R12
-	CMPQ        R12, $+8
-	JGE         loop13
-
-done12:
-	CMPQ        R12, $+0
-	JE          whole14
-	MOVL        $-1, R13
-	BZHIL       R12, R13, R13
-	KMOVW       R13, K1
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPD.Z   (CX)(R11*8), K1, Z6
-	VMOVUPD.Z   (DX)(R11*8), K1, Z7
-	VCVTPS2PD.Z (BX)(R11*4), K1, Z8
-	VFMADD231PD Z8, Z6, Z0
-	VFMADD231PD Z8, Z3, Z7
-	VCVTPS2PD.Z (R9)(R11*4), K1, Z8
-	VFMADD231PD Z8, Z6, Z1
-	VFMADD231PD Z8, Z4, Z7
-	VCVTPS2PD.Z (R10)(R11*4), K1, Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z5, Z7
-	VMOVUPD     Z7, K1, (DX)(R11*8)
-
-whole14:
-	MOVQ       dots_base+48(FP), R11
-	VSHUFF64X2 $0x4e, Z0, Z0, Z6
-	VADDPD     Z6, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z6
-	VADDPD     Z6, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z6
-	VADDPD     Z6, Z0, Z0
-	VMOVSD     X0, (R11)(SI*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z6
-	VADDPD     Z6, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z6
-	VADDPD     Z6, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z6
-	VADDPD     Z6, Z1, Z1
-	VMOVSD     X1, 8(R11)(SI*8)
-	VSHUFF64X2 $0x4e, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VMOVSD     X2, 16(R11)(SI*8)
-	MOVQ       DI, R11
-	SHLQ       $0x02, R11
-	ADDQ       R10, R11
-	MOVQ       R11, BX
-	ADDQ       $+3, SI
-	SUBQ       $+3, R8
-	CMPQ       R8, $+3
-	JGE        loop10
-
-done9:
-	CMPQ R8, $+2
-	JL   done15
-
-loop16:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	MOVQ         DI, R10
-	SHLQ         $0x02, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         rowWeights_base+24(FP), R10
-	VBROADCASTSD (R10)(SI*8), Z2
-	VBROADCASTSD 8(R10)(SI*8), Z3
-	MOVQ         $+0, R10
-	MOVQ         DI, R11
-	CMPQ         R11, $+8
-	JL           done18
-
-loop19:
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPD     (CX)(R10*8), Z4
-	VMOVUPD     (DX)(R10*8), Z5
-	VCVTPS2PD   (BX)(R10*4), Z6
-	VFMADD231PD Z6, Z4, Z0
-	VFMADD231PD Z6, Z2, Z5
-	VCVTPS2PD   (R9)(R10*4), Z6
-	VFMADD231PD Z6, Z4, Z1
-	VFMADD231PD Z6, Z3, Z5
-	VMOVUPD     Z5, (DX)(R10*8)
-	ADDQ        $+8, R10
-	SUBQ        $+8, R11
-	CMPQ        R11, $+8
-	JGE         loop19
-
-done18:
-	CMPQ        R11, $+0
-	JE          whole20
-	MOVL        $-1, R12
-	BZHIL       R11, R12, R12
-	KMOVW       R12, K1
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPD.Z   (CX)(R10*8), K1, Z4
-	VMOVUPD.Z   (DX)(R10*8), K1, Z5
-	VCVTPS2PD.Z (BX)(R10*4), K1, Z6
-	VFMADD231PD Z6, Z4, Z0
-	VFMADD231PD Z6, Z2, Z5
-	VCVTPS2PD.Z (R9)(R10*4), K1, Z6
-	VFMADD231PD Z6, Z4, Z1
-	VFMADD231PD Z6, Z3, Z5
-	VMOVUPD     Z5, K1, (DX)(R10*8)
-
-whole20:
-	MOVQ       dots_base+48(FP), R10
+	VADDPD     Z1, Z0, Z0
 	VSHUFF64X2 $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
 	VSHUFF64X2 $0xb1, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
 	VSHUFPS    $0x4e, Z0, Z0, Z4
 	VADDPD     Z4, Z0, Z0
-	VMOVSD     X0, (R10)(SI*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VMOVSD     X1, 8(R10)(SI*8)
-	MOVQ       DI, R10
-	SHLQ       $0x02, R10
-	ADDQ       R9, R10
-	MOVQ       R10, BX
-	ADDQ       $+2, SI
-	SUBQ       $+2, R8
-	CMPQ       R8, $+2
-	JGE        loop16
+	VMOVSD     X0, (R12)(R8*8)
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z4
+	VADDPD     Z4, Z2, Z2
+	VMOVSD     X2, 8(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       $+2, R8
+	SUBQ       $+2, R11
+	CMPQ       R11, $+2
+	JGE        loop20
 
-done15:
-	CMPQ R8, $+1
-	JL   done21
+done19:
+	CMPQ R11, $+1
+	JL   done27
 
-loop22:
-	VXORPS       X0, X0, X0
-	MOVQ         rowWeights_base+24(FP), R9
-	VBROADCASTSD (R9)(SI*8), Z1
-	MOVQ         $+0, R9
-	MOVQ         DI, R10
-	CMPQ         R10, $+8
-	JL           done24
+loop28:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+16
+	JL     done30
 
-loop25:
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPD     (CX)(R9*8), Z2
-	VMOVUPD     (DX)(R9*8), Z3
-	VCVTPS2PD   (BX)(R9*4), Z4
-	VFMADD231PD Z4, Z2, Z0
-	VFMADD231PD Z4, Z1, Z3
-	VMOVUPD     Z3, (DX)(R9*8)
-	ADDQ        $+8, R9
-	SUBQ        $+8, R10
-	CMPQ        R10, $+8
-	JGE         loop25
+loop31:
+	VMOVUPD     (SI)(R12*8), Z2
+	VCVTPS2PD   (AX)(R12*4), Z3
+	VFMADD231PD Z3, Z2, Z0
+	VMOVUPD     64(SI)(R12*8), Z2
+	VCVTPS2PD   32(AX)(R12*4), Z3
+	VFMADD231PD Z3, Z2, Z1
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop31
 
-done24:
-	CMPQ        R10, $+0
-	JE          whole26
-	MOVL        $-1, R11
-	BZHIL       R10, R11, R11
-	KMOVW       R11, K1
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPD.Z   (CX)(R9*8), K1, Z2
-	VMOVUPD.Z   (DX)(R9*8), K1, Z3
-	VCVTPS2PD.Z (BX)(R9*4), K1, Z4
-	VFMADD231PD Z4, Z2, Z0
-	VFMADD231PD Z4, Z1, Z3
-	VMOVUPD     Z3, K1, (DX)(R9*8)
+done30:
+	CMPQ R13, $+8
+	JL   done32
 
-whole26:
-	MOVQ       dots_base+48(FP), R9
+loop33:
+	VMOVUPD     (SI)(R12*8), Z2
+	VCVTPS2PD   (AX)(R12*4), Z3
+	VFMADD231PD Z3, Z2, Z0
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop33
+
+done32:
+	CMPQ        R13, $+0
+	JE          whole34
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z2
+	VCVTPS2PD.Z (AX)(R12*4), K1, Z3
+	VFMADD231PD Z3, Z2, Z0
+
+whole34:
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Z1, Z0, Z0
 	VSHUFF64X2 $0x4e, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
 	VSHUFF64X2 $0xb1, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
 	VSHUFPS    $0x4e, Z0, Z0, Z2
 	VADDPD     Z2, Z0, Z0
-	VMOVSD     X0, (R9)(SI*8)
-	MOVQ       DI, R9
-	SHLQ       $0x02, R9
-	ADDQ       BX, R9
-	MOVQ       R9, BX
-	ADDQ       $+1, SI
-	SUBQ       $+1, R8
-	CMPQ       R8, $+1
-	JGE        loop22
+	VMOVSD     X0, (R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       $+1, R8
+	SUBQ       $+1, R11
+	CMPQ       R11, $+1
+	JGE        loop28
 
-done21:
-	SHLQ $0x03, DI
-	ADDQ DI, CX
-	ADDQ DI, DX
-	ADDQ $+12, AX
-	MOVQ shapes_len+128(FP), R9
-	SHLQ $0x02, R9
-	MOVQ shapes_base+120(FP), R10
-	ADDQ R10, R9
-	CMPQ AX, R9
+done27:
+	SHLQ $0x03, R9
+	ADDQ R9, SI
+	ADDQ R9, DI
+	ADDQ $+12, R10
+	MOVQ shapes_len+200(FP), R12
+	SHLQ $0x02, R12
+	MOVQ shapes_base+192(FP), R13
+	ADDQ R13, R12
+	CMPQ R10, R12
+	JL   matrix1
+	VZEROUPPER
+	RET
+
+// func pileFloat32BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float32, data1 []float32, data2 []float32, data3 []float32, shapes []int32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·pileFloat32BothAVX512(SB), NOSPLIT, $0-216
+	MOVQ data0_base+96(FP), AX
+	MOVQ data1_base+120(FP), BX
+	MOVQ data2_base+144(FP), CX
+	MOVQ data3_base+168(FP), DX
+	MOVQ colWeights_base+72(FP), SI
+	MOVQ sums_base+0(FP), DI
+	MOVQ shapes_base+192(FP), R10
+
+matrix1:
+	MOVLQSX (R10), R8
+	MOVLQSX 4(R10), R11
+	MOVLQSX 8(R10), R9
+	CMPQ    R11, $+4
+	JL      done3
+
+loop4:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Z0
+	VBROADCASTSD 8(R12)(R8*8), Z1
+	VBROADCASTSD 16(R12)(R8*8), Z2
+	VBROADCASTSD 24(R12)(R8*8), Z3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+16
+	JL           done6
+
+loop7:
+	VMOVUPD     (SI)(R12*8), Z8
+	VMOVUPD     (DI)(R12*8), Z9
+	VCVTPS2PD   (AX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z0, Z9
+	VCVTPS2PD   (BX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z5
+	VFMADD231PD Z10, Z1, Z9
+	VCVTPS2PD   (CX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z2, Z9
+	VCVTPS2PD   (DX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z7
+	VFMADD231PD Z10, Z3, Z9
+	VMOVUPD     Z9, (DI)(R12*8)
+	VMOVUPD     64(SI)(R12*8), Z8
+	VMOVUPD     64(DI)(R12*8), Z9
+	VCVTPS2PD   32(AX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z0, Z9
+	VCVTPS2PD   32(BX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z5
+	VFMADD231PD Z10, Z1, Z9
+	VCVTPS2PD   32(CX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z2, Z9
+	VCVTPS2PD   32(DX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z7
+	VFMADD231PD Z10, Z3, Z9
+	VMOVUPD     Z9, 64(DI)(R12*8)
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop7
+
+done6:
+	CMPQ R13, $+8
+	JL   done8
+
+loop9:
+	VMOVUPD     (SI)(R12*8), Z8
+	VMOVUPD     (DI)(R12*8), Z9
+	VCVTPS2PD   (AX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z0, Z9
+	VCVTPS2PD   (BX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z5
+	VFMADD231PD Z10, Z1, Z9
+	VCVTPS2PD   (CX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z2, Z9
+	VCVTPS2PD   (DX)(R12*4), Z10
+	VFMADD231PD Z10, Z8, Z7
+	VFMADD231PD Z10, Z3, Z9
+	VMOVUPD     Z9, (DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop9
+
+done8:
+	CMPQ        R13, $+0
+	JE          whole10
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z8
+	VMOVUPD.Z   (DI)(R12*8), K1, Z9
+	VCVTPS2PD.Z (AX)(R12*4), K1, Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z0, Z9
+	VCVTPS2PD.Z (BX)(R12*4), K1, Z10
+	VFMADD231PD Z10, Z8, Z5
+	VFMADD231PD Z10, Z1, Z9
+	VCVTPS2PD.Z (CX)(R12*4), K1, Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z2, Z9
+	VCVTPS2PD.Z (DX)(R12*4), K1, Z10
+	VFMADD231PD Z10, Z8, Z7
+	VFMADD231PD Z10, Z3, Z9
+	VMOVUPD     Z9, K1, (DI)(R12*8)
+
+whole10:
+	MOVQ       dots_base+48(FP), R12
+	VSHUFF64X2 $0x4e, Z4, Z4, Z8
+	VADDPD     Z8, Z4, Z4
+	VSHUFF64X2 $0xb1, Z4, Z4, Z8
+	VADDPD     Z8, Z4, Z4
+	VSHUFPS    $0x4e, Z4, Z4, Z8
+	VADDPD     Z8, Z4, Z4
+	VMOVSD     X4, (R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z5, Z5, Z8
+	VADDPD     Z8, Z5, Z5
+	VSHUFF64X2 $0xb1, Z5, Z5, Z8
+	VADDPD     Z8, Z5, Z5
+	VSHUFPS    $0x4e, Z5, Z5, Z8
+	VADDPD     Z8, Z5, Z5
+	VMOVSD     X5, 8(R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z6, Z6, Z8
+	VADDPD     Z8, Z6, Z6
+	VSHUFF64X2 $0xb1, Z6, Z6, Z8
+	VADDPD     Z8, Z6, Z6
+	VSHUFPS    $0x4e, Z6, Z6, Z8
+	VADDPD     Z8, Z6, Z6
+	VMOVSD     X6, 16(R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z7, Z7, Z8
+	VADDPD     Z8, Z7, Z7
+	VSHUFF64X2 $0xb1, Z7, Z7, Z8
+	VADDPD     Z8, Z7, Z7
+	VSHUFPS    $0x4e, Z7, Z7, Z8
+	VADDPD     Z8, Z7, Z7
+	VMOVSD     X7, 24(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       R12, DX
+	ADDQ       $+4, R8
+	SUBQ       $+4, R11
+	CMPQ       R11, $+4
+	JGE        loop4
+
+done3:
+	CMPQ R11, $+3
+	JL   done11
+
+loop12:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Z0
+	VBROADCASTSD 8(R12)(R8*8), Z1
+	VBROADCASTSD 16(R12)(R8*8), Z2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+16
+	JL           done14
+
+loop15:
+	VMOVUPD     (SI)(R12*8), Z6
+	VMOVUPD     (DI)(R12*8), Z7
+	VCVTPS2PD   (AX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VCVTPS2PD   (BX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VCVTPS2PD   (CX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z2, Z7
+	VMOVUPD     Z7, (DI)(R12*8)
+	VMOVUPD     64(SI)(R12*8), Z6
+	VMOVUPD     64(DI)(R12*8), Z7
+	VCVTPS2PD   32(AX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VCVTPS2PD   32(BX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VCVTPS2PD   32(CX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z2, Z7
+	VMOVUPD     Z7, 64(DI)(R12*8)
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop15
+
+done14:
+	CMPQ R13, $+8
+	JL   done16
+
+loop17:
+	VMOVUPD     (SI)(R12*8), Z6
+	VMOVUPD     (DI)(R12*8), Z7
+	VCVTPS2PD   (AX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VCVTPS2PD   (BX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VCVTPS2PD   (CX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z2, Z7
+	VMOVUPD     Z7, (DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop17
+
+done16:
+	CMPQ        R13, $+0
+	JE          whole18
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z6
+	VMOVUPD.Z   (DI)(R12*8), K1, Z7
+	VCVTPS2PD.Z (AX)(R12*4), K1, Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VCVTPS2PD.Z (BX)(R12*4), K1, Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VCVTPS2PD.Z (CX)(R12*4), K1, Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z2, Z7
+	VMOVUPD     Z7, K1, (DI)(R12*8)
+
+whole18:
+	MOVQ       dots_base+48(FP), R12
+	VSHUFF64X2 $0x4e, Z3, Z3, Z6
+	VADDPD     Z6, Z3, Z3
+	VSHUFF64X2 $0xb1, Z3, Z3, Z6
+	VADDPD     Z6, Z3, Z3
+	VSHUFPS    $0x4e, Z3, Z3, Z6
+	VADDPD     Z6, Z3, Z3
+	VMOVSD     X3, (R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFF64X2 $0xb1, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFPS    $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VMOVSD     X4, 8(R12)(R8*8)
+	VSHUFF64X2 $0x4e, Z5, Z5, Z6
+	VADDPD     Z6, Z5, Z5
+	VSHUFF64X2 $0xb1, Z5, Z5, Z6
+	VADDPD     Z6, Z5, Z5
+	VSHUFPS    $0x4e, Z5, Z5, Z6
+	VADDPD     Z6, Z5, Z5
+	VMOVSD     X5, 16(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       $+3, R8
+	SUBQ       $+3, R11
+	CMPQ       R11, $+3
+	JGE        loop12
+
+done11:
+	CMPQ R11, $+2
+	JL   done19
+
+loop20:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Z0
+	VBROADCASTSD 8(R12)(R8*8), Z1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+16
+	JL           done22
+
+loop23:
+	VMOVUPD     (SI)(R12*8), Z6
+	VMOVUPD     (DI)(R12*8), Z7
+	VCVTPS2PD   (AX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z0, Z7
+	VCVTPS2PD   (BX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     Z7, (DI)(R12*8)
+	VMOVUPD     64(SI)(R12*8), Z6
+	VMOVUPD     64(DI)(R12*8), Z7
+	VCVTPS2PD   32(AX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z3
+	VFMADD231PD Z8, Z0, Z7
+	VCVTPS2PD   32(BX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z5
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     Z7, 64(DI)(R12*8)
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop23
+
+done22:
+	CMPQ R13, $+8
+	JL   done24
+
+loop25:
+	VMOVUPD     (SI)(R12*8), Z6
+	VMOVUPD     (DI)(R12*8), Z7
+	VCVTPS2PD   (AX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z0, Z7
+	VCVTPS2PD   (BX)(R12*4), Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     Z7, (DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop25
+
+done24:
+	CMPQ        R13, $+0
+	JE          whole26
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z6
+	VMOVUPD.Z   (DI)(R12*8), K1, Z7
+	VCVTPS2PD.Z (AX)(R12*4), K1, Z8
+	VFMADD231PD Z8, Z6, Z2
+	VFMADD231PD Z8, Z0, Z7
+	VCVTPS2PD.Z (BX)(R12*4), K1, Z8
+	VFMADD231PD Z8, Z6, Z4
+	VFMADD231PD Z8, Z1, Z7
+	VMOVUPD     Z7, K1, (DI)(R12*8)
+
+whole26:
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFF64X2 $0xb1, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VSHUFPS    $0x4e, Z2, Z2, Z6
+	VADDPD     Z6, Z2, Z2
+	VMOVSD     X2, (R12)(R8*8)
+	VADDPD     Z5, Z4, Z4
+	VSHUFF64X2 $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFF64X2 $0xb1, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VSHUFPS    $0x4e, Z4, Z4, Z6
+	VADDPD     Z6, Z4, Z4
+	VMOVSD     X4, 8(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       $+2, R8
+	SUBQ       $+2, R11
+	CMPQ       R11, $+2
+	JGE        loop20
+
+done19:
+	CMPQ R11, $+1
+	JL   done27
+
+loop28:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+16
+	JL           done30
+
+loop31:
+	VMOVUPD     (SI)(R12*8), Z3
+	VMOVUPD     (DI)(R12*8), Z4
+	VCVTPS2PD   (AX)(R12*4), Z5
+	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     Z4, (DI)(R12*8)
+	VMOVUPD     64(SI)(R12*8), Z3
+	VMOVUPD     64(DI)(R12*8), Z4
+	VCVTPS2PD   32(AX)(R12*4), Z5
+	VFMADD231PD Z5, Z3, Z2
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     Z4, 64(DI)(R12*8)
+	ADDQ        $+16, R12
+	SUBQ        $+16, R13
+	CMPQ        R13, $+16
+	JGE         loop31
+
+done30:
+	CMPQ R13, $+8
+	JL   done32
+
+loop33:
+	VMOVUPD     (SI)(R12*8), Z3
+	VMOVUPD     (DI)(R12*8), Z4
+	VCVTPS2PD   (AX)(R12*4), Z5
+	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     Z4, (DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop33
+
+done32:
+	CMPQ        R13, $+0
+	JE          whole34
+	MOVL        $-1, R14
+	BZHIL       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (SI)(R12*8), K1, Z3
+	VMOVUPD.Z   (DI)(R12*8), K1, Z4
+	VCVTPS2PD.Z (AX)(R12*4), K1, Z5
+	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     Z4, K1, (DI)(R12*8)
+
+whole34:
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Z2, Z1, Z1
+	VSHUFF64X2 $0x4e, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VSHUFF64X2 $0xb1, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VSHUFPS    $0x4e, Z1, Z1, Z3
+	VADDPD     Z3, Z1, Z1
+	VMOVSD     X1, (R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       $+1, R8
+	SUBQ       $+1, R11
+	CMPQ       R11, $+1
+	JGE        loop28
+
+done27:
+	SHLQ $0x03, R9
+	ADDQ R9, SI
+	ADDQ R9, DI
+	ADDQ $+12, R10
+	MOVQ shapes_len+200(FP), R12
+	SHLQ $0x02, R12
+	MOVQ shapes_base+192(FP), R13
+	ADDQ R13, R12
+	CMPQ R10, R12
 	JL   matrix1
 	VZEROUPPER
 	RET
@@ -25029,32 +25348,59 @@ loop12:
 	VADDPD  Y1, Y0, Y0
 	ADDQ    $+20, DI
 	MOVQ    DX, R10
+	SUBQ    $+4, R10
+	CMPQ    R10, $+4
+	JL      done14
 
-loop13:
+loop15:
+	MOVLQSX (DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	MOVLQSX 4(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	MOVLQSX 8(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	MOVLQSX 12(DI), R9
+	VMOVSD  (BX)(R9*8), X1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $+16, DI
+	SUBQ    $+4, R10
+	CMPQ    R10, $+4
+	JGE     loop15
+
+done14:
+	CMPQ R10, $+1
+	JL   done16
+
+loop17:
 	MOVLQSX (DI), R9
 	VMOVSD  (BX)(R9*8), X1
 	VADDPD  Y1, Y0, Y0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
-	CMPQ    R10, $+4
-	JG      loop13
-	VMOVSD  X0, (AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop12
+	CMPQ    R10, $+1
+	JGE     loop17
+
+done16:
+	VMOVSD X0, (AX)(R8*8)
+	CMPQ   DI, CX
+	JL     loop12
 
 done3:
 	JMP done2
 
 wide1:
 	CMPQ SI, $+16
-	JL   done15
+	JL   done19
 
-loop16:
+loop20:
 	CMPQ DX, $+1
-	JG   more18
+	JG   more22
 	MOVQ places_base+48(FP), DI
 
-loop19:
+loop23:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Y0
@@ -25067,13 +25413,13 @@ loop19:
 	VMOVUPD Y2, 64(AX)(R8*8)
 	VMOVUPD Y3, 96(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop19
-	JMP     done17
+	JL      loop23
+	JMP     done21
 
-more18:
+more22:
 	MOVQ places_base+48(FP), DI
 
-loop20:
+loop24:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Y0
@@ -25082,8 +25428,11 @@ loop20:
 	VMOVUPD 96(BX)(R9*8), Y3
 	ADDQ    $+8, DI
 	MOVQ    DX, R10
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JL      done26
 
-loop21:
+loop27:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Y0, Y0
 	VADDPD  32(BX)(R9*8), Y1, Y1
@@ -25092,31 +25441,33 @@ loop21:
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop21
+	JGE     loop27
+
+done26:
 	VMOVUPD Y0, (AX)(R8*8)
 	VMOVUPD Y1, 32(AX)(R8*8)
 	VMOVUPD Y2, 64(AX)(R8*8)
 	VMOVUPD Y3, 96(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop20
+	JL      loop24
 
-done17:
+done21:
 	ADDQ $+128, AX
 	ADDQ $+128, BX
 	SUBQ $+16, SI
 	CMPQ SI, $+16
-	JGE  loop16
+	JGE  loop20
 
-done15:
+done19:
 	CMPQ SI, $+8
-	JL   done22
+	JL   done28
 
-loop23:
+loop29:
 	CMPQ DX, $+1
-	JG   more25
+	JG   more31
 	MOVQ places_base+48(FP), DI
 
-loop26:
+loop32:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Y0
@@ -25125,179 +25476,199 @@ loop26:
 	VMOVUPD Y0, (AX)(R8*8)
 	VMOVUPD Y1, 32(AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop26
-	JMP     done24
+	JL      loop32
+	JMP     done30
 
-more25:
-	MOVQ places_base+48(FP), DI
-
-loop27:
-	MOVLQSX (DI), R8
-	MOVLQSX 4(DI), R9
-	VMOVUPD (BX)(R9*8), Y0
-	VMOVUPD 32(BX)(R9*8), Y1
-	ADDQ    $+8, DI
-	MOVQ    DX, R10
-
-loop28:
-	MOVLQSX (DI), R9
-	VADDPD  (BX)(R9*8), Y0, Y0
-	VADDPD  32(BX)(R9*8), Y1, Y1
-	ADDQ    $+4, DI
-	SUBQ    $+1, R10
-	CMPQ    R10, $+1
-	JG      loop28
-	VMOVUPD Y0, (AX)(R8*8)
-	VMOVUPD Y1, 32(AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop27
-
-done24:
-	ADDQ $+64, AX
-	ADDQ $+64, BX
-	SUBQ $+8, SI
-	CMPQ SI, $+8
-	JGE  loop23
-
-done22:
-	CMPQ SI, $+4
-	JL   done29
-
-loop30:
-	CMPQ DX, $+1
-	JG   more32
+more31:
 	MOVQ places_base+48(FP), DI
 
 loop33:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Y0
+	VMOVUPD 32(BX)(R9*8), Y1
+	ADDQ    $+8, DI
+	MOVQ    DX, R10
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JL      done35
+
+loop36:
+	MOVLQSX (DI), R9
+	VADDPD  (BX)(R9*8), Y0, Y0
+	VADDPD  32(BX)(R9*8), Y1, Y1
+	ADDQ    $+4, DI
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JGE     loop36
+
+done35:
+	VMOVUPD Y0, (AX)(R8*8)
+	VMOVUPD Y1, 32(AX)(R8*8)
+	CMPQ    DI, CX
+	JL      loop33
+
+done30:
+	ADDQ $+64, AX
+	ADDQ $+64, BX
+	SUBQ $+8, SI
+	CMPQ SI, $+8
+	JGE  loop29
+
+done28:
+	CMPQ SI, $+4
+	JL   done37
+
+loop38:
+	CMPQ DX, $+1
+	JG   more40
+	MOVQ places_base+48(FP), DI
+
+loop41:
+	MOVLQSX (DI), R8
+	MOVLQSX 4(DI), R9
+	VMOVUPD (BX)(R9*8), Y0
 	ADDQ    $+8, DI
 	VMOVUPD Y0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop33
-	JMP     done31
+	JL      loop41
+	JMP     done39
 
-more32:
+more40:
 	MOVQ places_base+48(FP), DI
 
-loop34:
+loop42:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPD (BX)(R9*8), Y0
 	ADDQ    $+8, DI
 	MOVQ    DX, R10
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JL      done44
 
-loop35:
+loop45:
 	MOVLQSX (DI), R9
 	VADDPD  (BX)(R9*8), Y0, Y0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop35
+	JGE     loop45
+
+done44:
 	VMOVUPD Y0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop34
+	JL      loop42
 
-done31:
+done39:
 	ADDQ $+32, AX
 	ADDQ $+32, BX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop30
+	JGE  loop38
 
-done29:
+done37:
 	CMPQ SI, $+0
-	JE   whole36
+	JE   whole46
 	CMPQ SI, $+1
-	JG   longer37
+	JG   longer47
 	CMPQ DX, $+1
-	JG   more39
+	JG   more49
 	MOVQ places_base+48(FP), DI
 
-loop40:
+loop50:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVSD  (BX)(R9*8), X0
 	ADDQ    $+8, DI
 	VMOVSD  X0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop40
-	JMP     done38
+	JL      loop50
+	JMP     done48
 
-more39:
+more49:
 	MOVQ places_base+48(FP), DI
 
-loop41:
+loop51:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVSD  (BX)(R9*8), X0
 	ADDQ    $+8, DI
 	MOVQ    DX, R10
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JL      done53
 
-loop42:
+loop54:
 	MOVLQSX (DI), R9
 	VMOVSD  (BX)(R9*8), X1
 	VADDPD  Y1, Y0, Y0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop42
-	VMOVSD  X0, (AX)(R8*8)
-	CMPQ    DI, CX
-	JL      loop41
+	JGE     loop54
 
-done38:
-	JMP whole36
+done53:
+	VMOVSD X0, (AX)(R8*8)
+	CMPQ   DI, CX
+	JL     loop51
 
-longer37:
+done48:
+	JMP whole46
+
+longer47:
 	CMPQ SI, $+2
-	JG   longer43
+	JG   longer55
 	CMPQ DX, $+1
-	JG   more45
+	JG   more57
 	MOVQ places_base+48(FP), DI
 
-loop46:
+loop58:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPS (BX)(R9*8), X0
 	ADDQ    $+8, DI
 	VMOVUPS X0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop46
-	JMP     done44
+	JL      loop58
+	JMP     done56
 
-more45:
+more57:
 	MOVQ places_base+48(FP), DI
 
-loop47:
+loop59:
 	MOVLQSX (DI), R8
 	MOVLQSX 4(DI), R9
 	VMOVUPS (BX)(R9*8), X0
 	ADDQ    $+8, DI
 	MOVQ    DX, R10
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
+	JL      done61
 
-loop48:
+loop62:
 	MOVLQSX (DI), R9
 	VMOVUPS (BX)(R9*8), X1
 	VADDPD  Y1, Y0, Y0
 	ADDQ    $+4, DI
 	SUBQ    $+1, R10
 	CMPQ    R10, $+1
-	JG      loop48
+	JGE     loop62
+
+done61:
 	VMOVUPS X0, (AX)(R8*8)
 	CMPQ    DI, CX
-	JL      loop47
+	JL      loop59
 
-done44:
-	JMP whole36
+done56:
+	JMP whole46
 
-longer43:
+longer55:
 	CMPQ DX, $+1
-	JG   more50
+	JG   more64
 	MOVQ places_base+48(FP), DI
 
-loop51:
+loop65:
 	MOVLQSX      (DI), R8
 	MOVLQSX      4(DI), R9
 	VMOVUPS      (BX)(R9*8), X0
@@ -25308,13 +25679,13 @@ loop51:
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X1, 16(AX)(R8*8)
 	CMPQ         DI, CX
-	JL           loop51
-	JMP          done49
+	JL           loop65
+	JMP          done63
 
-more50:
+more64:
 	MOVQ places_base+48(FP), DI
 
-loop52:
+loop66:
 	MOVLQSX     (DI), R8
 	MOVLQSX     4(DI), R9
 	VMOVUPS     (BX)(R9*8), X0
@@ -25322,42 +25693,50 @@ loop52:
 	VINSERTF128 $0x01, X1, Y0, Y0
 	ADDQ        $+8, DI
 	MOVQ        DX, R10
+	SUBQ        $+1, R10
+	CMPQ        R10, $+1
+	JL          done68
 
-loop53:
-	MOVLQSX      (DI), R9
-	VMOVUPS      (BX)(R9*8), X1
-	VMOVSD       16(BX)(R9*8), X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	ADDQ         $+4, DI
-	SUBQ         $+1, R10
-	CMPQ         R10, $+1
-	JG           loop53
+loop69:
+	MOVLQSX     (DI), R9
+	VMOVUPS     (BX)(R9*8), X1
+	VMOVSD      16(BX)(R9*8), X2
+	VINSERTF128 $0x01, X2, Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	ADDQ        $+4, DI
+	SUBQ        $+1, R10
+	CMPQ        R10, $+1
+	JGE         loop69
+
+done68:
 	VMOVUPS      X0, (AX)(R8*8)
 	VEXTRACTF128 $0x01, Y0, X1
 	VMOVSD       X1, 16(AX)(R8*8)
 	CMPQ         DI, CX
-	JL           loop52
+	JL           loop66
 
-done49:
-whole36:
+done63:
+whole46:
 done2:
 	VZEROUPPER
 	RET
 
-// func pileFloat64DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float64, shapes []int32)
-// Requires: AVX, FMA3, MMX+
-TEXT ·pileFloat64DotAVX2(SB), NOSPLIT, $0-144
-	MOVQ shapes_base+120(FP), AX
-	MOVQ data_base+96(FP), BX
-	MOVQ colWeights_base+72(FP), CX
-	MOVQ sums_base+0(FP), DX
+// func pileFloat64DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float64, data1 []float64, data2 []float64, data3 []float64, shapes []int32)
+// Requires: AVX, FMA3
+TEXT ·pileFloat64DotAVX2(SB), NOSPLIT, $0-216
+	MOVQ data0_base+96(FP), AX
+	MOVQ data1_base+120(FP), BX
+	MOVQ data2_base+144(FP), CX
+	MOVQ data3_base+168(FP), DX
+	MOVQ colWeights_base+72(FP), SI
+	MOVQ sums_base+0(FP), DI
+	MOVQ shapes_base+192(FP), R10
 
 matrix1:
-	MOVLQSX (AX), SI
-	MOVLQSX 4(AX), R8
-	MOVLQSX 8(AX), DI
-	CMPQ    R8, $+4
+	MOVLQSX (R10), R8
+	MOVLQSX 4(R10), R11
+	MOVLQSX 8(R10), R9
+	CMPQ    R11, $+4
 	JL      done3
 
 loop4:
@@ -25365,38 +25744,22 @@ loop4:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   DI, R10
-	SHLQ   $0x03, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   DI, R11
-	SHLQ   $0x03, R11
-	ADDQ   R9, R11
-	MOVQ   R11, R10
-	MOVQ   DI, R12
-	SHLQ   $0x03, R12
-	ADDQ   R10, R12
-	MOVQ   R12, R11
 	MOVQ   $+0, R12
-	MOVQ   DI, R13
+	MOVQ   R9, R13
 	CMPQ   R13, $+8
 	JL     done6
 
 loop7:
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPD     (CX)(R12*8), Y4
-	VFMADD231PD (BX)(R12*8), Y4, Y0
-	VFMADD231PD (R9)(R12*8), Y4, Y1
-	VFMADD231PD (R10)(R12*8), Y4, Y2
-	VFMADD231PD (R11)(R12*8), Y4, Y3
-	VMOVUPD     32(CX)(R12*8), Y4
-	VFMADD231PD 32(BX)(R12*8), Y4, Y0
-	VFMADD231PD 32(R9)(R12*8), Y4, Y1
-	VFMADD231PD 32(R10)(R12*8), Y4, Y2
-	VFMADD231PD 32(R11)(R12*8), Y4, Y3
+	VMOVUPD     (SI)(R12*8), Y4
+	VFMADD231PD (AX)(R12*8), Y4, Y0
+	VFMADD231PD (BX)(R12*8), Y4, Y1
+	VFMADD231PD (CX)(R12*8), Y4, Y2
+	VFMADD231PD (DX)(R12*8), Y4, Y3
+	VMOVUPD     32(SI)(R12*8), Y4
+	VFMADD231PD 32(AX)(R12*8), Y4, Y0
+	VFMADD231PD 32(BX)(R12*8), Y4, Y1
+	VFMADD231PD 32(CX)(R12*8), Y4, Y2
+	VFMADD231PD 32(DX)(R12*8), Y4, Y3
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
@@ -25407,15 +25770,11 @@ done6:
 	JL   done8
 
 loop9:
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPD     (CX)(R12*8), Y4
-	VFMADD231PD (BX)(R12*8), Y4, Y0
-	VFMADD231PD (R9)(R12*8), Y4, Y1
-	VFMADD231PD (R10)(R12*8), Y4, Y2
-	VFMADD231PD (R11)(R12*8), Y4, Y3
+	VMOVUPD     (SI)(R12*8), Y4
+	VFMADD231PD (AX)(R12*8), Y4, Y0
+	VFMADD231PD (BX)(R12*8), Y4, Y1
+	VFMADD231PD (CX)(R12*8), Y4, Y2
+	VFMADD231PD (DX)(R12*8), Y4, Y3
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
 	CMPQ        R13, $+4
@@ -25426,61 +25785,49 @@ done8:
 	JE          whole10
 	CMPQ        R13, $+1
 	JG          longer11
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVSD      (CX)(R12*8), X4
-	VMOVSD      (BX)(R12*8), X5
+	VMOVSD      (SI)(R12*8), X4
+	VMOVSD      (AX)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y0
-	VMOVSD      (R9)(R12*8), X5
+	VMOVSD      (BX)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y1
-	VMOVSD      (R10)(R12*8), X5
+	VMOVSD      (CX)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y2
-	VMOVSD      (R11)(R12*8), X5
+	VMOVSD      (DX)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y3
 	JMP         whole10
 
 longer11:
 	CMPQ        R13, $+2
 	JG          longer12
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPS     (CX)(R12*8), X4
-	VMOVUPS     (BX)(R12*8), X5
+	VMOVUPS     (SI)(R12*8), X4
+	VMOVUPS     (AX)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y0
-	VMOVUPS     (R9)(R12*8), X5
+	VMOVUPS     (BX)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y1
-	VMOVUPS     (R10)(R12*8), X5
+	VMOVUPS     (CX)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y2
-	VMOVUPS     (R11)(R12*8), X5
+	VMOVUPS     (DX)(R12*8), X5
 	VFMADD231PD Y5, Y4, Y3
 	JMP         whole10
 
 longer12:
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPS     (CX)(R12*8), X4
-	VMOVSD      16(CX)(R12*8), X5
+	VMOVUPS     (SI)(R12*8), X4
+	VMOVSD      16(SI)(R12*8), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
+	VMOVUPS     (AX)(R12*8), X5
+	VMOVSD      16(AX)(R12*8), X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VFMADD231PD Y5, Y4, Y0
 	VMOVUPS     (BX)(R12*8), X5
 	VMOVSD      16(BX)(R12*8), X6
 	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVUPS     (R9)(R12*8), X5
-	VMOVSD      16(R9)(R12*8), X6
-	VINSERTF128 $0x01, X6, Y5, Y5
 	VFMADD231PD Y5, Y4, Y1
-	VMOVUPS     (R10)(R12*8), X5
-	VMOVSD      16(R10)(R12*8), X6
+	VMOVUPS     (CX)(R12*8), X5
+	VMOVSD      16(CX)(R12*8), X6
 	VINSERTF128 $0x01, X6, Y5, Y5
 	VFMADD231PD Y5, Y4, Y2
-	VMOVUPS     (R11)(R12*8), X5
-	VMOVSD      16(R11)(R12*8), X6
+	VMOVUPS     (DX)(R12*8), X5
+	VMOVSD      16(DX)(R12*8), X6
 	VINSERTF128 $0x01, X6, Y5, Y5
 	VFMADD231PD Y5, Y4, Y3
 
@@ -25490,443 +25837,396 @@ whole10:
 	VADDPD     Y4, Y0, Y0
 	VSHUFPS    $0x4e, Y0, Y0, Y4
 	VADDPD     Y4, Y0, Y0
-	VMOVSD     X0, (R12)(SI*8)
+	VMOVSD     X0, (R12)(R8*8)
 	VPERM2F128 $0x01, Y1, Y1, Y4
 	VADDPD     Y4, Y1, Y1
 	VSHUFPS    $0x4e, Y1, Y1, Y4
 	VADDPD     Y4, Y1, Y1
-	VMOVSD     X1, 8(R12)(SI*8)
+	VMOVSD     X1, 8(R12)(R8*8)
 	VPERM2F128 $0x01, Y2, Y2, Y4
 	VADDPD     Y4, Y2, Y2
 	VSHUFPS    $0x4e, Y2, Y2, Y4
 	VADDPD     Y4, Y2, Y2
-	VMOVSD     X2, 16(R12)(SI*8)
+	VMOVSD     X2, 16(R12)(R8*8)
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VADDPD     Y4, Y3, Y3
 	VSHUFPS    $0x4e, Y3, Y3, Y4
 	VADDPD     Y4, Y3, Y3
-	VMOVSD     X3, 24(R12)(SI*8)
-	MOVQ       DI, R12
+	VMOVSD     X3, 24(R12)(R8*8)
+	MOVQ       R9, R12
 	SHLQ       $0x03, R12
-	ADDQ       R11, R12
-	MOVQ       R12, BX
-	ADDQ       $+4, SI
-	SUBQ       $+4, R8
-	CMPQ       R8, $+4
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       R12, DX
+	ADDQ       $+4, R8
+	SUBQ       $+4, R11
+	CMPQ       R11, $+4
 	JGE        loop4
 
 done3:
-	CMPQ R8, $+3
+	CMPQ R11, $+3
 	JL   done13
 
 loop14:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
-	MOVQ   DI, R10
-	SHLQ   $0x03, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   DI, R11
-	SHLQ   $0x03, R11
-	ADDQ   R9, R11
-	MOVQ   R11, R10
-	MOVQ   $+0, R11
-	MOVQ   DI, R12
-	CMPQ   R12, $+8
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+8
 	JL     done16
 
 loop17:
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPD     (CX)(R11*8), Y3
-	VFMADD231PD (BX)(R11*8), Y3, Y0
-	VFMADD231PD (R9)(R11*8), Y3, Y1
-	VFMADD231PD (R10)(R11*8), Y3, Y2
-	VMOVUPD     32(CX)(R11*8), Y3
-	VFMADD231PD 32(BX)(R11*8), Y3, Y0
-	VFMADD231PD 32(R9)(R11*8), Y3, Y1
-	VFMADD231PD 32(R10)(R11*8), Y3, Y2
-	ADDQ        $+8, R11
-	SUBQ        $+8, R12
-	CMPQ        R12, $+8
+	VMOVUPD     (SI)(R12*8), Y3
+	VFMADD231PD (AX)(R12*8), Y3, Y0
+	VFMADD231PD (BX)(R12*8), Y3, Y1
+	VFMADD231PD (CX)(R12*8), Y3, Y2
+	VMOVUPD     32(SI)(R12*8), Y3
+	VFMADD231PD 32(AX)(R12*8), Y3, Y0
+	VFMADD231PD 32(BX)(R12*8), Y3, Y1
+	VFMADD231PD 32(CX)(R12*8), Y3, Y2
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop17
 
 done16:
-	CMPQ R12, $+4
+	CMPQ R13, $+4
 	JL   done18
 
 loop19:
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPD     (CX)(R11*8), Y3
-	VFMADD231PD (BX)(R11*8), Y3, Y0
-	VFMADD231PD (R9)(R11*8), Y3, Y1
-	VFMADD231PD (R10)(R11*8), Y3, Y2
-	ADDQ        $+4, R11
-	SUBQ        $+4, R12
-	CMPQ        R12, $+4
+	VMOVUPD     (SI)(R12*8), Y3
+	VFMADD231PD (AX)(R12*8), Y3, Y0
+	VFMADD231PD (BX)(R12*8), Y3, Y1
+	VFMADD231PD (CX)(R12*8), Y3, Y2
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop19
 
 done18:
-	CMPQ        R12, $+0
+	CMPQ        R13, $+0
 	JE          whole20
-	CMPQ        R12, $+1
+	CMPQ        R13, $+1
 	JG          longer21
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVSD      (CX)(R11*8), X3
-	VMOVSD      (BX)(R11*8), X4
+	VMOVSD      (SI)(R12*8), X3
+	VMOVSD      (AX)(R12*8), X4
 	VFMADD231PD Y4, Y3, Y0
-	VMOVSD      (R9)(R11*8), X4
+	VMOVSD      (BX)(R12*8), X4
 	VFMADD231PD Y4, Y3, Y1
-	VMOVSD      (R10)(R11*8), X4
+	VMOVSD      (CX)(R12*8), X4
 	VFMADD231PD Y4, Y3, Y2
 	JMP         whole20
 
 longer21:
-	CMPQ        R12, $+2
+	CMPQ        R13, $+2
 	JG          longer22
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPS     (CX)(R11*8), X3
-	VMOVUPS     (BX)(R11*8), X4
+	VMOVUPS     (SI)(R12*8), X3
+	VMOVUPS     (AX)(R12*8), X4
 	VFMADD231PD Y4, Y3, Y0
-	VMOVUPS     (R9)(R11*8), X4
+	VMOVUPS     (BX)(R12*8), X4
 	VFMADD231PD Y4, Y3, Y1
-	VMOVUPS     (R10)(R11*8), X4
+	VMOVUPS     (CX)(R12*8), X4
 	VFMADD231PD Y4, Y3, Y2
 	JMP         whole20
 
 longer22:
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPS     (CX)(R11*8), X3
-	VMOVSD      16(CX)(R11*8), X4
+	VMOVUPS     (SI)(R12*8), X3
+	VMOVSD      16(SI)(R12*8), X4
 	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     (BX)(R11*8), X4
-	VMOVSD      16(BX)(R11*8), X5
+	VMOVUPS     (AX)(R12*8), X4
+	VMOVSD      16(AX)(R12*8), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
 	VFMADD231PD Y4, Y3, Y0
-	VMOVUPS     (R9)(R11*8), X4
-	VMOVSD      16(R9)(R11*8), X5
+	VMOVUPS     (BX)(R12*8), X4
+	VMOVSD      16(BX)(R12*8), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
 	VFMADD231PD Y4, Y3, Y1
-	VMOVUPS     (R10)(R11*8), X4
-	VMOVSD      16(R10)(R11*8), X5
+	VMOVUPS     (CX)(R12*8), X4
+	VMOVSD      16(CX)(R12*8), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
 	VFMADD231PD Y4, Y3, Y2
 
 whole20:
-	MOVQ       dots_base+48(FP), R11
+	MOVQ       dots_base+48(FP), R12
 	VPERM2F128 $0x01, Y0, Y0, Y3
 	VADDPD     Y3, Y0, Y0
 	VSHUFPS    $0x4e, Y0, Y0, Y3
 	VADDPD     Y3, Y0, Y0
-	VMOVSD     X0, (R11)(SI*8)
+	VMOVSD     X0, (R12)(R8*8)
 	VPERM2F128 $0x01, Y1, Y1, Y3
 	VADDPD     Y3, Y1, Y1
 	VSHUFPS    $0x4e, Y1, Y1, Y3
 	VADDPD     Y3, Y1, Y1
-	VMOVSD     X1, 8(R11)(SI*8)
+	VMOVSD     X1, 8(R12)(R8*8)
 	VPERM2F128 $0x01, Y2, Y2, Y3
 	VADDPD     Y3, Y2, Y2
 	VSHUFPS    $0x4e, Y2, Y2, Y3
 	VADDPD     Y3, Y2, Y2
-	VMOVSD     X2, 16(R11)(SI*8)
-	MOVQ       DI, R11
-	SHLQ       $0x03, R11
-	ADDQ       R10, R11
-	MOVQ       R11, BX
-	ADDQ       $+3, SI
-	SUBQ       $+3, R8
-	CMPQ       R8, $+3
+	VMOVSD     X2, 16(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       $+3, R8
+	SUBQ       $+3, R11
+	CMPQ       R11, $+3
 	JGE        loop14
 
 done13:
-	CMPQ R8, $+2
+	CMPQ R11, $+2
 	JL   done23
 
 loop24:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   DI, R10
-	SHLQ   $0x03, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   $+0, R10
-	MOVQ   DI, R11
-	CMPQ   R11, $+8
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+8
 	JL     done26
 
 loop27:
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPD     (CX)(R10*8), Y2
-	VFMADD231PD (BX)(R10*8), Y2, Y0
-	VFMADD231PD (R9)(R10*8), Y2, Y1
-	VMOVUPD     32(CX)(R10*8), Y2
-	VFMADD231PD 32(BX)(R10*8), Y2, Y0
-	VFMADD231PD 32(R9)(R10*8), Y2, Y1
-	ADDQ        $+8, R10
-	SUBQ        $+8, R11
-	CMPQ        R11, $+8
+	VMOVUPD     (SI)(R12*8), Y4
+	VFMADD231PD (AX)(R12*8), Y4, Y0
+	VFMADD231PD (BX)(R12*8), Y4, Y2
+	VMOVUPD     32(SI)(R12*8), Y4
+	VFMADD231PD 32(AX)(R12*8), Y4, Y1
+	VFMADD231PD 32(BX)(R12*8), Y4, Y3
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop27
 
 done26:
-	CMPQ R11, $+4
+	CMPQ R13, $+4
 	JL   done28
 
 loop29:
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPD     (CX)(R10*8), Y2
-	VFMADD231PD (BX)(R10*8), Y2, Y0
-	VFMADD231PD (R9)(R10*8), Y2, Y1
-	ADDQ        $+4, R10
-	SUBQ        $+4, R11
-	CMPQ        R11, $+4
+	VMOVUPD     (SI)(R12*8), Y4
+	VFMADD231PD (AX)(R12*8), Y4, Y0
+	VFMADD231PD (BX)(R12*8), Y4, Y2
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop29
 
 done28:
-	CMPQ        R11, $+0
+	CMPQ        R13, $+0
 	JE          whole30
-	CMPQ        R11, $+1
+	CMPQ        R13, $+1
 	JG          longer31
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVSD      (CX)(R10*8), X2
-	VMOVSD      (BX)(R10*8), X3
-	VFMADD231PD Y3, Y2, Y0
-	VMOVSD      (R9)(R10*8), X3
-	VFMADD231PD Y3, Y2, Y1
+	VMOVSD      (SI)(R12*8), X4
+	VMOVSD      (AX)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVSD      (BX)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y2
 	JMP         whole30
 
 longer31:
-	CMPQ        R11, $+2
+	CMPQ        R13, $+2
 	JG          longer32
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPS     (CX)(R10*8), X2
-	VMOVUPS     (BX)(R10*8), X3
-	VFMADD231PD Y3, Y2, Y0
-	VMOVUPS     (R9)(R10*8), X3
-	VFMADD231PD Y3, Y2, Y1
+	VMOVUPS     (SI)(R12*8), X4
+	VMOVUPS     (AX)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVUPS     (BX)(R12*8), X5
+	VFMADD231PD Y5, Y4, Y2
 	JMP         whole30
 
 longer32:
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPS     (CX)(R10*8), X2
-	VMOVSD      16(CX)(R10*8), X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVUPS     (BX)(R10*8), X3
-	VMOVSD      16(BX)(R10*8), X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	VMOVUPS     (R9)(R10*8), X3
-	VMOVSD      16(R9)(R10*8), X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD Y3, Y2, Y1
+	VMOVUPS     (SI)(R12*8), X4
+	VMOVSD      16(SI)(R12*8), X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VMOVUPS     (AX)(R12*8), X5
+	VMOVSD      16(AX)(R12*8), X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVUPS     (BX)(R12*8), X5
+	VMOVSD      16(BX)(R12*8), X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VFMADD231PD Y5, Y4, Y2
 
 whole30:
-	MOVQ       dots_base+48(FP), R10
-	VPERM2F128 $0x01, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VMOVSD     X0, (R10)(SI*8)
-	VPERM2F128 $0x01, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y1
-	VMOVSD     X1, 8(R10)(SI*8)
-	MOVQ       DI, R10
-	SHLQ       $0x03, R10
-	ADDQ       R9, R10
-	MOVQ       R10, BX
-	ADDQ       $+2, SI
-	SUBQ       $+2, R8
-	CMPQ       R8, $+2
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Y1, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VMOVSD     X0, (R12)(R8*8)
+	VADDPD     Y3, Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VMOVSD     X2, 8(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       $+2, R8
+	SUBQ       $+2, R11
+	CMPQ       R11, $+2
 	JGE        loop24
 
 done23:
-	CMPQ R8, $+1
+	CMPQ R11, $+1
 	JL   done33
 
 loop34:
 	VXORPS X0, X0, X0
-	MOVQ   $+0, R9
-	MOVQ   DI, R10
-	CMPQ   R10, $+8
+	VXORPS X1, X1, X1
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+8
 	JL     done36
 
 loop37:
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPD     (CX)(R9*8), Y1
-	VFMADD231PD (BX)(R9*8), Y1, Y0
-	VMOVUPD     32(CX)(R9*8), Y1
-	VFMADD231PD 32(BX)(R9*8), Y1, Y0
-	ADDQ        $+8, R9
-	SUBQ        $+8, R10
-	CMPQ        R10, $+8
+	VMOVUPD     (SI)(R12*8), Y2
+	VFMADD231PD (AX)(R12*8), Y2, Y0
+	VMOVUPD     32(SI)(R12*8), Y2
+	VFMADD231PD 32(AX)(R12*8), Y2, Y1
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop37
 
 done36:
-	CMPQ R10, $+4
+	CMPQ R13, $+4
 	JL   done38
 
 loop39:
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPD     (CX)(R9*8), Y1
-	VFMADD231PD (BX)(R9*8), Y1, Y0
-	ADDQ        $+4, R9
-	SUBQ        $+4, R10
-	CMPQ        R10, $+4
+	VMOVUPD     (SI)(R12*8), Y2
+	VFMADD231PD (AX)(R12*8), Y2, Y0
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop39
 
 done38:
-	CMPQ        R10, $+0
+	CMPQ        R13, $+0
 	JE          whole40
-	CMPQ        R10, $+1
+	CMPQ        R13, $+1
 	JG          longer41
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVSD      (CX)(R9*8), X1
-	VMOVSD      (BX)(R9*8), X2
-	VFMADD231PD Y2, Y1, Y0
+	VMOVSD      (SI)(R12*8), X2
+	VMOVSD      (AX)(R12*8), X3
+	VFMADD231PD Y3, Y2, Y0
 	JMP         whole40
 
 longer41:
-	CMPQ        R10, $+2
+	CMPQ        R13, $+2
 	JG          longer42
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPS     (CX)(R9*8), X1
-	VMOVUPS     (BX)(R9*8), X2
-	VFMADD231PD Y2, Y1, Y0
+	VMOVUPS     (SI)(R12*8), X2
+	VMOVUPS     (AX)(R12*8), X3
+	VFMADD231PD Y3, Y2, Y0
 	JMP         whole40
 
 longer42:
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPS     (CX)(R9*8), X1
-	VMOVSD      16(CX)(R9*8), X2
-	VINSERTF128 $0x01, X2, Y1, Y1
-	VMOVUPS     (BX)(R9*8), X2
-	VMOVSD      16(BX)(R9*8), X3
+	VMOVUPS     (SI)(R12*8), X2
+	VMOVSD      16(SI)(R12*8), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD Y2, Y1, Y0
+	VMOVUPS     (AX)(R12*8), X3
+	VMOVSD      16(AX)(R12*8), X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VFMADD231PD Y3, Y2, Y0
 
 whole40:
-	MOVQ       dots_base+48(FP), R9
-	VPERM2F128 $0x01, Y0, Y0, Y1
+	MOVQ       dots_base+48(FP), R12
 	VADDPD     Y1, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y1
-	VADDPD     Y1, Y0, Y0
-	VMOVSD     X0, (R9)(SI*8)
-	MOVQ       DI, R9
-	SHLQ       $0x03, R9
-	ADDQ       BX, R9
-	MOVQ       R9, BX
-	ADDQ       $+1, SI
-	SUBQ       $+1, R8
-	CMPQ       R8, $+1
+	VPERM2F128 $0x01, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VMOVSD     X0, (R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       $+1, R8
+	SUBQ       $+1, R11
+	CMPQ       R11, $+1
 	JGE        loop34
 
 done33:
-	SHLQ $0x03, DI
-	ADDQ DI, CX
-	ADDQ DI, DX
-	ADDQ $+12, AX
-	MOVQ shapes_len+128(FP), R9
-	SHLQ $0x02, R9
-	MOVQ shapes_base+120(FP), R10
-	ADDQ R10, R9
-	CMPQ AX, R9
+	SHLQ $0x03, R9
+	ADDQ R9, SI
+	ADDQ R9, DI
+	ADDQ $+12, R10
+	MOVQ shapes_len+200(FP), R12
+	SHLQ $0x02, R12
+	MOVQ shapes_base+192(FP), R13
+	ADDQ R13, R12
+	CMPQ R10, R12
 	JL   matrix1
 	VZEROUPPER
 	RET
 
-// func pileFloat64BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float64, shapes []int32)
-// Requires: AVX, FMA3, MMX+
-TEXT ·pileFloat64BothAVX2(SB), NOSPLIT, $0-144
-	MOVQ shapes_base+120(FP), AX
-	MOVQ data_base+96(FP), BX
-	MOVQ colWeights_base+72(FP), CX
-	MOVQ sums_base+0(FP), DX
+// func pileFloat64BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float64, data1 []float64, data2 []float64, data3 []float64, shapes []int32)
+// Requires: AVX, FMA3
+TEXT ·pileFloat64BothAVX2(SB), NOSPLIT, $0-216
+	MOVQ data0_base+96(FP), AX
+	MOVQ data1_base+120(FP), BX
+	MOVQ data2_base+144(FP), CX
+	MOVQ data3_base+168(FP), DX
+	MOVQ colWeights_base+72(FP), SI
+	MOVQ sums_base+0(FP), DI
+	MOVQ shapes_base+192(FP), R10
 
 matrix1:
-	MOVLQSX (AX), SI
-	MOVLQSX 4(AX), R8
-	MOVLQSX 8(AX), DI
-	CMPQ    R8, $+4
+	MOVLQSX (R10), R8
+	MOVLQSX 4(R10), R11
+	MOVLQSX 8(R10), R9
+	CMPQ    R11, $+4
 	JL      done3
 
 loop4:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	MOVQ         DI, R10
-	SHLQ         $0x03, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         DI, R11
-	SHLQ         $0x03, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R10
-	MOVQ         DI, R12
-	SHLQ         $0x03, R12
-	ADDQ         R10, R12
-	MOVQ         R12, R11
 	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(SI*8), Y4
-	VBROADCASTSD 8(R12)(SI*8), Y5
-	VBROADCASTSD 16(R12)(SI*8), Y6
-	VBROADCASTSD 24(R12)(SI*8), Y7
+	VBROADCASTSD (R12)(R8*8), Y0
+	VBROADCASTSD 8(R12)(R8*8), Y1
+	VBROADCASTSD 16(R12)(R8*8), Y2
+	VBROADCASTSD 24(R12)(R8*8), Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
 	MOVQ         $+0, R12
-	MOVQ         DI, R13
+	MOVQ         R9, R13
 	CMPQ         R13, $+8
 	JL           done6
 
 loop7:
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPD     (CX)(R12*8), Y8
-	VMOVUPD     (DX)(R12*8), Y9
+	VMOVUPD     (SI)(R12*8), Y8
+	VMOVUPD     (DI)(R12*8), Y9
+	VMOVUPD     (AX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VMOVUPD     (BX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VMOVUPD     (R9)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VMOVUPD     (R10)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VMOVUPD     (R11)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVUPD     Y9, (DX)(R12*8)
-	VMOVUPD     32(CX)(R12*8), Y8
-	VMOVUPD     32(DX)(R12*8), Y9
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VMOVUPD     (CX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VMOVUPD     (DX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVUPD     Y9, (DI)(R12*8)
+	VMOVUPD     32(SI)(R12*8), Y8
+	VMOVUPD     32(DI)(R12*8), Y9
+	VMOVUPD     32(AX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VMOVUPD     32(BX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VMOVUPD     32(R9)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VMOVUPD     32(R10)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VMOVUPD     32(R11)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVUPD     Y9, 32(DX)(R12*8)
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VMOVUPD     32(CX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VMOVUPD     32(DX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVUPD     Y9, 32(DI)(R12*8)
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
@@ -25937,25 +26237,21 @@ done6:
 	JL   done8
 
 loop9:
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPD     (CX)(R12*8), Y8
-	VMOVUPD     (DX)(R12*8), Y9
+	VMOVUPD     (SI)(R12*8), Y8
+	VMOVUPD     (DI)(R12*8), Y9
+	VMOVUPD     (AX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VMOVUPD     (BX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VMOVUPD     (R9)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VMOVUPD     (R10)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VMOVUPD     (R11)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVUPD     Y9, (DX)(R12*8)
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VMOVUPD     (CX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VMOVUPD     (DX)(R12*8), Y10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVUPD     Y9, (DI)(R12*8)
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
 	CMPQ        R13, $+4
@@ -25966,576 +26262,533 @@ done8:
 	JE          whole10
 	CMPQ        R13, $+1
 	JG          longer11
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVSD      (CX)(R12*8), X8
-	VMOVSD      (DX)(R12*8), X9
+	VMOVSD      (SI)(R12*8), X8
+	VMOVSD      (DI)(R12*8), X9
+	VMOVSD      (AX)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VMOVSD      (BX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VMOVSD      (R9)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VMOVSD      (R10)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VMOVSD      (R11)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVSD      X9, (DX)(R12*8)
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VMOVSD      (CX)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VMOVSD      (DX)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVSD      X9, (DI)(R12*8)
 	JMP         whole10
 
 longer11:
 	CMPQ        R13, $+2
 	JG          longer12
-	PREFETCHT0  4096(BX)(R12*8)
-	PREFETCHT0  4096(R9)(R12*8)
-	PREFETCHT0  4096(R10)(R12*8)
-	PREFETCHT0  4096(R11)(R12*8)
-	VMOVUPS     (CX)(R12*8), X8
-	VMOVUPS     (DX)(R12*8), X9
+	VMOVUPS     (SI)(R12*8), X8
+	VMOVUPS     (DI)(R12*8), X9
+	VMOVUPS     (AX)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VMOVUPS     (BX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VMOVUPS     (R9)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VMOVUPS     (R10)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VMOVUPS     (R11)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVUPS     X9, (DX)(R12*8)
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VMOVUPS     (CX)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VMOVUPS     (DX)(R12*8), X10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVUPS     X9, (DI)(R12*8)
 	JMP         whole10
 
 longer12:
-	PREFETCHT0   4096(BX)(R12*8)
-	PREFETCHT0   4096(R9)(R12*8)
-	PREFETCHT0   4096(R10)(R12*8)
-	PREFETCHT0   4096(R11)(R12*8)
-	VMOVUPS      (CX)(R12*8), X8
-	VMOVSD       16(CX)(R12*8), X9
+	VMOVUPS      (SI)(R12*8), X8
+	VMOVSD       16(SI)(R12*8), X9
 	VINSERTF128  $0x01, X9, Y8, Y8
-	VMOVUPS      (DX)(R12*8), X9
-	VMOVSD       16(DX)(R12*8), X10
+	VMOVUPS      (DI)(R12*8), X9
+	VMOVSD       16(DI)(R12*8), X10
 	VINSERTF128  $0x01, X10, Y9, Y9
+	VMOVUPS      (AX)(R12*8), X10
+	VMOVSD       16(AX)(R12*8), X11
+	VINSERTF128  $0x01, X11, Y10, Y10
+	VFMADD231PD  Y10, Y8, Y4
+	VFMADD231PD  Y10, Y0, Y9
 	VMOVUPS      (BX)(R12*8), X10
 	VMOVSD       16(BX)(R12*8), X11
 	VINSERTF128  $0x01, X11, Y10, Y10
-	VFMADD231PD  Y10, Y8, Y0
-	VFMADD231PD  Y10, Y4, Y9
-	VMOVUPS      (R9)(R12*8), X10
-	VMOVSD       16(R9)(R12*8), X11
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y1, Y9
+	VMOVUPS      (CX)(R12*8), X10
+	VMOVSD       16(CX)(R12*8), X11
 	VINSERTF128  $0x01, X11, Y10, Y10
-	VFMADD231PD  Y10, Y8, Y1
-	VFMADD231PD  Y10, Y5, Y9
-	VMOVUPS      (R10)(R12*8), X10
-	VMOVSD       16(R10)(R12*8), X11
+	VFMADD231PD  Y10, Y8, Y6
+	VFMADD231PD  Y10, Y2, Y9
+	VMOVUPS      (DX)(R12*8), X10
+	VMOVSD       16(DX)(R12*8), X11
 	VINSERTF128  $0x01, X11, Y10, Y10
-	VFMADD231PD  Y10, Y8, Y2
-	VFMADD231PD  Y10, Y6, Y9
-	VMOVUPS      (R11)(R12*8), X10
-	VMOVSD       16(R11)(R12*8), X11
-	VINSERTF128  $0x01, X11, Y10, Y10
-	VFMADD231PD  Y10, Y8, Y3
-	VFMADD231PD  Y10, Y7, Y9
-	VMOVUPS      X9, (DX)(R12*8)
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y3, Y9
+	VMOVUPS      X9, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y9, X11
-	VMOVSD       X11, 16(DX)(R12*8)
+	VMOVSD       X11, 16(DI)(R12*8)
 
 whole10:
 	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y0, Y0, Y8
-	VADDPD     Y8, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y8
-	VADDPD     Y8, Y0, Y0
-	VMOVSD     X0, (R12)(SI*8)
-	VPERM2F128 $0x01, Y1, Y1, Y8
-	VADDPD     Y8, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y8
-	VADDPD     Y8, Y1, Y1
-	VMOVSD     X1, 8(R12)(SI*8)
-	VPERM2F128 $0x01, Y2, Y2, Y8
-	VADDPD     Y8, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y8
-	VADDPD     Y8, Y2, Y2
-	VMOVSD     X2, 16(R12)(SI*8)
-	VPERM2F128 $0x01, Y3, Y3, Y8
-	VADDPD     Y8, Y3, Y3
-	VSHUFPS    $0x4e, Y3, Y3, Y8
-	VADDPD     Y8, Y3, Y3
-	VMOVSD     X3, 24(R12)(SI*8)
-	MOVQ       DI, R12
+	VPERM2F128 $0x01, Y4, Y4, Y8
+	VADDPD     Y8, Y4, Y4
+	VSHUFPS    $0x4e, Y4, Y4, Y8
+	VADDPD     Y8, Y4, Y4
+	VMOVSD     X4, (R12)(R8*8)
+	VPERM2F128 $0x01, Y5, Y5, Y8
+	VADDPD     Y8, Y5, Y5
+	VSHUFPS    $0x4e, Y5, Y5, Y8
+	VADDPD     Y8, Y5, Y5
+	VMOVSD     X5, 8(R12)(R8*8)
+	VPERM2F128 $0x01, Y6, Y6, Y8
+	VADDPD     Y8, Y6, Y6
+	VSHUFPS    $0x4e, Y6, Y6, Y8
+	VADDPD     Y8, Y6, Y6
+	VMOVSD     X6, 16(R12)(R8*8)
+	VPERM2F128 $0x01, Y7, Y7, Y8
+	VADDPD     Y8, Y7, Y7
+	VSHUFPS    $0x4e, Y7, Y7, Y8
+	VADDPD     Y8, Y7, Y7
+	VMOVSD     X7, 24(R12)(R8*8)
+	MOVQ       R9, R12
 	SHLQ       $0x03, R12
-	ADDQ       R11, R12
-	MOVQ       R12, BX
-	ADDQ       $+4, SI
-	SUBQ       $+4, R8
-	CMPQ       R8, $+4
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       R12, DX
+	ADDQ       $+4, R8
+	SUBQ       $+4, R11
+	CMPQ       R11, $+4
 	JGE        loop4
 
 done3:
-	CMPQ R8, $+3
+	CMPQ R11, $+3
 	JL   done13
 
 loop14:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         DI, R10
-	SHLQ         $0x03, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         DI, R11
-	SHLQ         $0x03, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R10
-	MOVQ         rowWeights_base+24(FP), R11
-	VBROADCASTSD (R11)(SI*8), Y3
-	VBROADCASTSD 8(R11)(SI*8), Y4
-	VBROADCASTSD 16(R11)(SI*8), Y5
-	MOVQ         $+0, R11
-	MOVQ         DI, R12
-	CMPQ         R12, $+8
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Y0
+	VBROADCASTSD 8(R12)(R8*8), Y1
+	VBROADCASTSD 16(R12)(R8*8), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+8
 	JL           done16
 
 loop17:
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPD     (CX)(R11*8), Y6
-	VMOVUPD     (DX)(R11*8), Y7
-	VMOVUPD     (BX)(R11*8), Y8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VMOVUPD     (R9)(R11*8), Y8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VMOVUPD     (R10)(R11*8), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVUPD     Y7, (DX)(R11*8)
-	VMOVUPD     32(CX)(R11*8), Y6
-	VMOVUPD     32(DX)(R11*8), Y7
-	VMOVUPD     32(BX)(R11*8), Y8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VMOVUPD     32(R9)(R11*8), Y8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VMOVUPD     32(R10)(R11*8), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVUPD     Y7, 32(DX)(R11*8)
-	ADDQ        $+8, R11
-	SUBQ        $+8, R12
-	CMPQ        R12, $+8
+	VMOVUPD     (SI)(R12*8), Y6
+	VMOVUPD     (DI)(R12*8), Y7
+	VMOVUPD     (AX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VMOVUPD     (BX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPD     (CX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVUPD     Y7, (DI)(R12*8)
+	VMOVUPD     32(SI)(R12*8), Y6
+	VMOVUPD     32(DI)(R12*8), Y7
+	VMOVUPD     32(AX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VMOVUPD     32(BX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPD     32(CX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVUPD     Y7, 32(DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop17
 
 done16:
-	CMPQ R12, $+4
+	CMPQ R13, $+4
 	JL   done18
 
 loop19:
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPD     (CX)(R11*8), Y6
-	VMOVUPD     (DX)(R11*8), Y7
-	VMOVUPD     (BX)(R11*8), Y8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VMOVUPD     (R9)(R11*8), Y8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VMOVUPD     (R10)(R11*8), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVUPD     Y7, (DX)(R11*8)
-	ADDQ        $+4, R11
-	SUBQ        $+4, R12
-	CMPQ        R12, $+4
+	VMOVUPD     (SI)(R12*8), Y6
+	VMOVUPD     (DI)(R12*8), Y7
+	VMOVUPD     (AX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VMOVUPD     (BX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPD     (CX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVUPD     Y7, (DI)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop19
 
 done18:
-	CMPQ        R12, $+0
+	CMPQ        R13, $+0
 	JE          whole20
-	CMPQ        R12, $+1
+	CMPQ        R13, $+1
 	JG          longer21
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVSD      (CX)(R11*8), X6
-	VMOVSD      (DX)(R11*8), X7
-	VMOVSD      (BX)(R11*8), X8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VMOVSD      (R9)(R11*8), X8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VMOVSD      (R10)(R11*8), X8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVSD      X7, (DX)(R11*8)
+	VMOVSD      (SI)(R12*8), X6
+	VMOVSD      (DI)(R12*8), X7
+	VMOVSD      (AX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VMOVSD      (BX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVSD      (CX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVSD      X7, (DI)(R12*8)
 	JMP         whole20
 
 longer21:
-	CMPQ        R12, $+2
+	CMPQ        R13, $+2
 	JG          longer22
-	PREFETCHT0  4096(BX)(R11*8)
-	PREFETCHT0  4096(R9)(R11*8)
-	PREFETCHT0  4096(R10)(R11*8)
-	VMOVUPS     (CX)(R11*8), X6
-	VMOVUPS     (DX)(R11*8), X7
-	VMOVUPS     (BX)(R11*8), X8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VMOVUPS     (R9)(R11*8), X8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VMOVUPS     (R10)(R11*8), X8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVUPS     X7, (DX)(R11*8)
+	VMOVUPS     (SI)(R12*8), X6
+	VMOVUPS     (DI)(R12*8), X7
+	VMOVUPS     (AX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VMOVUPS     (BX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPS     (CX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVUPS     X7, (DI)(R12*8)
 	JMP         whole20
 
 longer22:
-	PREFETCHT0   4096(BX)(R11*8)
-	PREFETCHT0   4096(R9)(R11*8)
-	PREFETCHT0   4096(R10)(R11*8)
-	VMOVUPS      (CX)(R11*8), X6
-	VMOVSD       16(CX)(R11*8), X7
+	VMOVUPS      (SI)(R12*8), X6
+	VMOVSD       16(SI)(R12*8), X7
 	VINSERTF128  $0x01, X7, Y6, Y6
-	VMOVUPS      (DX)(R11*8), X7
-	VMOVSD       16(DX)(R11*8), X8
+	VMOVUPS      (DI)(R12*8), X7
+	VMOVSD       16(DI)(R12*8), X8
 	VINSERTF128  $0x01, X8, Y7, Y7
-	VMOVUPS      (BX)(R11*8), X8
-	VMOVSD       16(BX)(R11*8), X9
+	VMOVUPS      (AX)(R12*8), X8
+	VMOVSD       16(AX)(R12*8), X9
 	VINSERTF128  $0x01, X9, Y8, Y8
-	VFMADD231PD  Y8, Y6, Y0
-	VFMADD231PD  Y8, Y3, Y7
-	VMOVUPS      (R9)(R11*8), X8
-	VMOVSD       16(R9)(R11*8), X9
+	VFMADD231PD  Y8, Y6, Y3
+	VFMADD231PD  Y8, Y0, Y7
+	VMOVUPS      (BX)(R12*8), X8
+	VMOVSD       16(BX)(R12*8), X9
 	VINSERTF128  $0x01, X9, Y8, Y8
-	VFMADD231PD  Y8, Y6, Y1
-	VFMADD231PD  Y8, Y4, Y7
-	VMOVUPS      (R10)(R11*8), X8
-	VMOVSD       16(R10)(R11*8), X9
+	VFMADD231PD  Y8, Y6, Y4
+	VFMADD231PD  Y8, Y1, Y7
+	VMOVUPS      (CX)(R12*8), X8
+	VMOVSD       16(CX)(R12*8), X9
 	VINSERTF128  $0x01, X9, Y8, Y8
-	VFMADD231PD  Y8, Y6, Y2
-	VFMADD231PD  Y8, Y5, Y7
-	VMOVUPS      X7, (DX)(R11*8)
+	VFMADD231PD  Y8, Y6, Y5
+	VFMADD231PD  Y8, Y2, Y7
+	VMOVUPS      X7, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y7, X9
-	VMOVSD       X9, 16(DX)(R11*8)
+	VMOVSD       X9, 16(DI)(R12*8)
 
 whole20:
-	MOVQ       dots_base+48(FP), R11
-	VPERM2F128 $0x01, Y0, Y0, Y6
-	VADDPD     Y6, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y6
-	VADDPD     Y6, Y0, Y0
-	VMOVSD     X0, (R11)(SI*8)
-	VPERM2F128 $0x01, Y1, Y1, Y6
-	VADDPD     Y6, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y6
-	VADDPD     Y6, Y1, Y1
-	VMOVSD     X1, 8(R11)(SI*8)
+	MOVQ       dots_base+48(FP), R12
+	VPERM2F128 $0x01, Y3, Y3, Y6
+	VADDPD     Y6, Y3, Y3
+	VSHUFPS    $0x4e, Y3, Y3, Y6
+	VADDPD     Y6, Y3, Y3
+	VMOVSD     X3, (R12)(R8*8)
+	VPERM2F128 $0x01, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VSHUFPS    $0x4e, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VMOVSD     X4, 8(R12)(R8*8)
+	VPERM2F128 $0x01, Y5, Y5, Y6
+	VADDPD     Y6, Y5, Y5
+	VSHUFPS    $0x4e, Y5, Y5, Y6
+	VADDPD     Y6, Y5, Y5
+	VMOVSD     X5, 16(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       $+3, R8
+	SUBQ       $+3, R11
+	CMPQ       R11, $+3
+	JGE        loop14
+
+done13:
+	CMPQ R11, $+2
+	JL   done23
+
+loop24:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Y0
+	VBROADCASTSD 8(R12)(R8*8), Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+8
+	JL           done26
+
+loop27:
+	VMOVUPD     (SI)(R12*8), Y6
+	VMOVUPD     (DI)(R12*8), Y7
+	VMOVUPD     (AX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y0, Y7
+	VMOVUPD     (BX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPD     Y7, (DI)(R12*8)
+	VMOVUPD     32(SI)(R12*8), Y6
+	VMOVUPD     32(DI)(R12*8), Y7
+	VMOVUPD     32(AX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VMOVUPD     32(BX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPD     Y7, 32(DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop27
+
+done26:
+	CMPQ R13, $+4
+	JL   done28
+
+loop29:
+	VMOVUPD     (SI)(R12*8), Y6
+	VMOVUPD     (DI)(R12*8), Y7
+	VMOVUPD     (AX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y0, Y7
+	VMOVUPD     (BX)(R12*8), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPD     Y7, (DI)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
+	JGE         loop29
+
+done28:
+	CMPQ        R13, $+0
+	JE          whole30
+	CMPQ        R13, $+1
+	JG          longer31
+	VMOVSD      (SI)(R12*8), X6
+	VMOVSD      (DI)(R12*8), X7
+	VMOVSD      (AX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y0, Y7
+	VMOVSD      (BX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVSD      X7, (DI)(R12*8)
+	JMP         whole30
+
+longer31:
+	CMPQ        R13, $+2
+	JG          longer32
+	VMOVUPS     (SI)(R12*8), X6
+	VMOVUPS     (DI)(R12*8), X7
+	VMOVUPS     (AX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y0, Y7
+	VMOVUPS     (BX)(R12*8), X8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPS     X7, (DI)(R12*8)
+	JMP         whole30
+
+longer32:
+	VMOVUPS      (SI)(R12*8), X6
+	VMOVSD       16(SI)(R12*8), X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VMOVUPS      (DI)(R12*8), X7
+	VMOVSD       16(DI)(R12*8), X8
+	VINSERTF128  $0x01, X8, Y7, Y7
+	VMOVUPS      (AX)(R12*8), X8
+	VMOVSD       16(AX)(R12*8), X9
+	VINSERTF128  $0x01, X9, Y8, Y8
+	VFMADD231PD  Y8, Y6, Y2
+	VFMADD231PD  Y8, Y0, Y7
+	VMOVUPS      (BX)(R12*8), X8
+	VMOVSD       16(BX)(R12*8), X9
+	VINSERTF128  $0x01, X9, Y8, Y8
+	VFMADD231PD  Y8, Y6, Y4
+	VFMADD231PD  Y8, Y1, Y7
+	VMOVUPS      X7, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y7, X9
+	VMOVSD       X9, 16(DI)(R12*8)
+
+whole30:
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Y3, Y2, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y6
 	VADDPD     Y6, Y2, Y2
 	VSHUFPS    $0x4e, Y2, Y2, Y6
 	VADDPD     Y6, Y2, Y2
-	VMOVSD     X2, 16(R11)(SI*8)
-	MOVQ       DI, R11
-	SHLQ       $0x03, R11
-	ADDQ       R10, R11
-	MOVQ       R11, BX
-	ADDQ       $+3, SI
-	SUBQ       $+3, R8
-	CMPQ       R8, $+3
-	JGE        loop14
-
-done13:
-	CMPQ R8, $+2
-	JL   done23
-
-loop24:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	MOVQ         DI, R10
-	SHLQ         $0x03, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         rowWeights_base+24(FP), R10
-	VBROADCASTSD (R10)(SI*8), Y2
-	VBROADCASTSD 8(R10)(SI*8), Y3
-	MOVQ         $+0, R10
-	MOVQ         DI, R11
-	CMPQ         R11, $+8
-	JL           done26
-
-loop27:
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPD     (CX)(R10*8), Y4
-	VMOVUPD     (DX)(R10*8), Y5
-	VMOVUPD     (BX)(R10*8), Y6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VMOVUPD     (R9)(R10*8), Y6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPD     Y5, (DX)(R10*8)
-	VMOVUPD     32(CX)(R10*8), Y4
-	VMOVUPD     32(DX)(R10*8), Y5
-	VMOVUPD     32(BX)(R10*8), Y6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VMOVUPD     32(R9)(R10*8), Y6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPD     Y5, 32(DX)(R10*8)
-	ADDQ        $+8, R10
-	SUBQ        $+8, R11
-	CMPQ        R11, $+8
-	JGE         loop27
-
-done26:
-	CMPQ R11, $+4
-	JL   done28
-
-loop29:
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPD     (CX)(R10*8), Y4
-	VMOVUPD     (DX)(R10*8), Y5
-	VMOVUPD     (BX)(R10*8), Y6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VMOVUPD     (R9)(R10*8), Y6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPD     Y5, (DX)(R10*8)
-	ADDQ        $+4, R10
-	SUBQ        $+4, R11
-	CMPQ        R11, $+4
-	JGE         loop29
-
-done28:
-	CMPQ        R11, $+0
-	JE          whole30
-	CMPQ        R11, $+1
-	JG          longer31
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVSD      (CX)(R10*8), X4
-	VMOVSD      (DX)(R10*8), X5
-	VMOVSD      (BX)(R10*8), X6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VMOVSD      (R9)(R10*8), X6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVSD      X5, (DX)(R10*8)
-	JMP         whole30
-
-longer31:
-	CMPQ        R11, $+2
-	JG          longer32
-	PREFETCHT0  4096(BX)(R10*8)
-	PREFETCHT0  4096(R9)(R10*8)
-	VMOVUPS     (CX)(R10*8), X4
-	VMOVUPS     (DX)(R10*8), X5
-	VMOVUPS     (BX)(R10*8), X6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VMOVUPS     (R9)(R10*8), X6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPS     X5, (DX)(R10*8)
-	JMP         whole30
-
-longer32:
-	PREFETCHT0   4096(BX)(R10*8)
-	PREFETCHT0   4096(R9)(R10*8)
-	VMOVUPS      (CX)(R10*8), X4
-	VMOVSD       16(CX)(R10*8), X5
-	VINSERTF128  $0x01, X5, Y4, Y4
-	VMOVUPS      (DX)(R10*8), X5
-	VMOVSD       16(DX)(R10*8), X6
-	VINSERTF128  $0x01, X6, Y5, Y5
-	VMOVUPS      (BX)(R10*8), X6
-	VMOVSD       16(BX)(R10*8), X7
-	VINSERTF128  $0x01, X7, Y6, Y6
-	VFMADD231PD  Y6, Y4, Y0
-	VFMADD231PD  Y6, Y2, Y5
-	VMOVUPS      (R9)(R10*8), X6
-	VMOVSD       16(R9)(R10*8), X7
-	VINSERTF128  $0x01, X7, Y6, Y6
-	VFMADD231PD  Y6, Y4, Y1
-	VFMADD231PD  Y6, Y3, Y5
-	VMOVUPS      X5, (DX)(R10*8)
-	VEXTRACTF128 $0x01, Y5, X7
-	VMOVSD       X7, 16(DX)(R10*8)
-
-whole30:
-	MOVQ       dots_base+48(FP), R10
-	VPERM2F128 $0x01, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VMOVSD     X0, (R10)(SI*8)
-	VPERM2F128 $0x01, Y1, Y1, Y4
-	VADDPD     Y4, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y4
-	VADDPD     Y4, Y1, Y1
-	VMOVSD     X1, 8(R10)(SI*8)
-	MOVQ       DI, R10
-	SHLQ       $0x03, R10
-	ADDQ       R9, R10
-	MOVQ       R10, BX
-	ADDQ       $+2, SI
-	SUBQ       $+2, R8
-	CMPQ       R8, $+2
+	VMOVSD     X2, (R12)(R8*8)
+	VADDPD     Y5, Y4, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VSHUFPS    $0x4e, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VMOVSD     X4, 8(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       $+2, R8
+	SUBQ       $+2, R11
+	CMPQ       R11, $+2
 	JGE        loop24
 
 done23:
-	CMPQ R8, $+1
+	CMPQ R11, $+1
 	JL   done33
 
 loop34:
-	VXORPS       X0, X0, X0
-	MOVQ         rowWeights_base+24(FP), R9
-	VBROADCASTSD (R9)(SI*8), Y1
-	MOVQ         $+0, R9
-	MOVQ         DI, R10
-	CMPQ         R10, $+8
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+8
 	JL           done36
 
 loop37:
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPD     (CX)(R9*8), Y2
-	VMOVUPD     (DX)(R9*8), Y3
-	VMOVUPD     (BX)(R9*8), Y4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPD     Y3, (DX)(R9*8)
-	VMOVUPD     32(CX)(R9*8), Y2
-	VMOVUPD     32(DX)(R9*8), Y3
-	VMOVUPD     32(BX)(R9*8), Y4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPD     Y3, 32(DX)(R9*8)
-	ADDQ        $+8, R9
-	SUBQ        $+8, R10
-	CMPQ        R10, $+8
+	VMOVUPD     (SI)(R12*8), Y3
+	VMOVUPD     (DI)(R12*8), Y4
+	VMOVUPD     (AX)(R12*8), Y5
+	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     Y4, (DI)(R12*8)
+	VMOVUPD     32(SI)(R12*8), Y3
+	VMOVUPD     32(DI)(R12*8), Y4
+	VMOVUPD     32(AX)(R12*8), Y5
+	VFMADD231PD Y5, Y3, Y2
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     Y4, 32(DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop37
 
 done36:
-	CMPQ R10, $+4
+	CMPQ R13, $+4
 	JL   done38
 
 loop39:
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPD     (CX)(R9*8), Y2
-	VMOVUPD     (DX)(R9*8), Y3
-	VMOVUPD     (BX)(R9*8), Y4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPD     Y3, (DX)(R9*8)
-	ADDQ        $+4, R9
-	SUBQ        $+4, R10
-	CMPQ        R10, $+4
+	VMOVUPD     (SI)(R12*8), Y3
+	VMOVUPD     (DI)(R12*8), Y4
+	VMOVUPD     (AX)(R12*8), Y5
+	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     Y4, (DI)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop39
 
 done38:
-	CMPQ        R10, $+0
+	CMPQ        R13, $+0
 	JE          whole40
-	CMPQ        R10, $+1
+	CMPQ        R13, $+1
 	JG          longer41
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVSD      (CX)(R9*8), X2
-	VMOVSD      (DX)(R9*8), X3
-	VMOVSD      (BX)(R9*8), X4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVSD      X3, (DX)(R9*8)
+	VMOVSD      (SI)(R12*8), X3
+	VMOVSD      (DI)(R12*8), X4
+	VMOVSD      (AX)(R12*8), X5
+	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y0, Y4
+	VMOVSD      X4, (DI)(R12*8)
 	JMP         whole40
 
 longer41:
-	CMPQ        R10, $+2
+	CMPQ        R13, $+2
 	JG          longer42
-	PREFETCHT0  4096(BX)(R9*8)
-	VMOVUPS     (CX)(R9*8), X2
-	VMOVUPS     (DX)(R9*8), X3
-	VMOVUPS     (BX)(R9*8), X4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPS     X3, (DX)(R9*8)
+	VMOVUPS     (SI)(R12*8), X3
+	VMOVUPS     (DI)(R12*8), X4
+	VMOVUPS     (AX)(R12*8), X5
+	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPS     X4, (DI)(R12*8)
 	JMP         whole40
 
 longer42:
-	PREFETCHT0   4096(BX)(R9*8)
-	VMOVUPS      (CX)(R9*8), X2
-	VMOVSD       16(CX)(R9*8), X3
-	VINSERTF128  $0x01, X3, Y2, Y2
-	VMOVUPS      (DX)(R9*8), X3
-	VMOVSD       16(DX)(R9*8), X4
+	VMOVUPS      (SI)(R12*8), X3
+	VMOVSD       16(SI)(R12*8), X4
 	VINSERTF128  $0x01, X4, Y3, Y3
-	VMOVUPS      (BX)(R9*8), X4
-	VMOVSD       16(BX)(R9*8), X5
+	VMOVUPS      (DI)(R12*8), X4
+	VMOVSD       16(DI)(R12*8), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
-	VFMADD231PD  Y4, Y2, Y0
-	VFMADD231PD  Y4, Y1, Y3
-	VMOVUPS      X3, (DX)(R9*8)
-	VEXTRACTF128 $0x01, Y3, X5
-	VMOVSD       X5, 16(DX)(R9*8)
+	VMOVUPS      (AX)(R12*8), X5
+	VMOVSD       16(AX)(R12*8), X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VFMADD231PD  Y5, Y3, Y1
+	VFMADD231PD  Y5, Y0, Y4
+	VMOVUPS      X4, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y4, X6
+	VMOVSD       X6, 16(DI)(R12*8)
 
 whole40:
-	MOVQ       dots_base+48(FP), R9
-	VPERM2F128 $0x01, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VMOVSD     X0, (R9)(SI*8)
-	MOVQ       DI, R9
-	SHLQ       $0x03, R9
-	ADDQ       BX, R9
-	MOVQ       R9, BX
-	ADDQ       $+1, SI
-	SUBQ       $+1, R8
-	CMPQ       R8, $+1
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VMOVSD     X1, (R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x03, R12
+	ADDQ       R12, AX
+	ADDQ       $+1, R8
+	SUBQ       $+1, R11
+	CMPQ       R11, $+1
 	JGE        loop34
 
 done33:
-	SHLQ $0x03, DI
-	ADDQ DI, CX
-	ADDQ DI, DX
-	ADDQ $+12, AX
-	MOVQ shapes_len+128(FP), R9
-	SHLQ $0x02, R9
-	MOVQ shapes_base+120(FP), R10
-	ADDQ R10, R9
-	CMPQ AX, R9
+	SHLQ $0x03, R9
+	ADDQ R9, SI
+	ADDQ R9, DI
+	ADDQ $+12, R10
+	MOVQ shapes_len+200(FP), R12
+	SHLQ $0x02, R12
+	MOVQ shapes_base+192(FP), R13
+	ADDQ R13, R12
+	CMPQ R10, R12
 	JL   matrix1
 	VZEROUPPER
 	RET
 
-// func pileFloat32DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float32, shapes []int32)
-// Requires: AVX, FMA3, MMX+
-TEXT ·pileFloat32DotAVX2(SB), NOSPLIT, $0-144
-	MOVQ shapes_base+120(FP), AX
-	MOVQ data_base+96(FP), BX
-	MOVQ colWeights_base+72(FP), CX
-	MOVQ sums_base+0(FP), DX
+// func pileFloat32DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float32, data1 []float32, data2 []float32, data3 []float32, shapes []int32)
+// Requires: AVX, FMA3
+TEXT ·pileFloat32DotAVX2(SB), NOSPLIT, $0-216
+	MOVQ data0_base+96(FP), AX
+	MOVQ data1_base+120(FP), BX
+	MOVQ data2_base+144(FP), CX
+	MOVQ data3_base+168(FP), DX
+	MOVQ colWeights_base+72(FP), SI
+	MOVQ sums_base+0(FP), DI
+	MOVQ shapes_base+192(FP), R10
 
 matrix1:
-	MOVLQSX (AX), SI
-	MOVLQSX 4(AX), R8
-	MOVLQSX 8(AX), DI
-	CMPQ    R8, $+4
+	MOVLQSX (R10), R8
+	MOVLQSX 4(R10), R11
+	MOVLQSX 8(R10), R9
+	CMPQ    R11, $+4
 	JL      done3
 
 loop4:
@@ -26543,45 +26796,29 @@ loop4:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   DI, R10
-	SHLQ   $0x02, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   DI, R11
-	SHLQ   $0x02, R11
-	ADDQ   R9, R11
-	MOVQ   R11, R10
-	MOVQ   DI, R12
-	SHLQ   $0x02, R12
-	ADDQ   R10, R12
-	MOVQ   R12, R11
 	MOVQ   $+0, R12
-	MOVQ   DI, R13
+	MOVQ   R9, R13
 	CMPQ   R13, $+8
 	JL     done6
 
 loop7:
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPD     (CX)(R12*8), Y4
+	VMOVUPD     (SI)(R12*8), Y4
+	VCVTPS2PD   (AX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y0
 	VCVTPS2PD   (BX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y0
-	VCVTPS2PD   (R9)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   (R10)(R12*4), Y5
+	VCVTPS2PD   (CX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y2
-	VCVTPS2PD   (R11)(R12*4), Y5
+	VCVTPS2PD   (DX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y3
-	VMOVUPD     32(CX)(R12*8), Y4
-	VCVTPS2PD   16(BX)(R12*4), Y5
+	VMOVUPD     32(SI)(R12*8), Y4
+	VCVTPS2PD   16(AX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y0
-	VCVTPS2PD   16(R9)(R12*4), Y5
+	VCVTPS2PD   16(BX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   16(R10)(R12*4), Y5
+	VCVTPS2PD   16(CX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y2
-	VCVTPS2PD   16(R11)(R12*4), Y5
+	VCVTPS2PD   16(DX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y3
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
@@ -26593,18 +26830,14 @@ done6:
 	JL   done8
 
 loop9:
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPD     (CX)(R12*8), Y4
-	VCVTPS2PD   (BX)(R12*4), Y5
+	VMOVUPD     (SI)(R12*8), Y4
+	VCVTPS2PD   (AX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y0
-	VCVTPS2PD   (R9)(R12*4), Y5
+	VCVTPS2PD   (BX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   (R10)(R12*4), Y5
+	VCVTPS2PD   (CX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y2
-	VCVTPS2PD   (R11)(R12*4), Y5
+	VCVTPS2PD   (DX)(R12*4), Y5
 	VFMADD231PD Y5, Y4, Y3
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
@@ -26616,21 +26849,17 @@ done8:
 	JE          whole10
 	CMPQ        R13, $+1
 	JG          longer11
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVSD      (CX)(R12*8), X4
-	VMOVSS      (BX)(R12*4), X5
+	VMOVSD      (SI)(R12*8), X4
+	VMOVSS      (AX)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y0
-	VMOVSS      (R9)(R12*4), X5
+	VMOVSS      (BX)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y1
-	VMOVSS      (R10)(R12*4), X5
+	VMOVSS      (CX)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y2
-	VMOVSS      (R11)(R12*4), X5
+	VMOVSS      (DX)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y3
 	JMP         whole10
@@ -26638,47 +26867,39 @@ done8:
 longer11:
 	CMPQ        R13, $+2
 	JG          longer12
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPS     (CX)(R12*8), X4
-	VMOVSD      (BX)(R12*4), X5
+	VMOVUPS     (SI)(R12*8), X4
+	VMOVSD      (AX)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y0
-	VMOVSD      (R9)(R12*4), X5
+	VMOVSD      (BX)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y1
-	VMOVSD      (R10)(R12*4), X5
+	VMOVSD      (CX)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y2
-	VMOVSD      (R11)(R12*4), X5
+	VMOVSD      (DX)(R12*4), X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y3
 	JMP         whole10
 
 longer12:
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPS     (CX)(R12*8), X4
-	VMOVSD      16(CX)(R12*8), X5
+	VMOVUPS     (SI)(R12*8), X4
+	VMOVSD      16(SI)(R12*8), X5
 	VINSERTF128 $0x01, X5, Y4, Y4
+	VMOVSD      (AX)(R12*4), X5
+	VPINSRD     $0x02, 8(AX)(R12*4), X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y0
 	VMOVSD      (BX)(R12*4), X5
 	VPINSRD     $0x02, 8(BX)(R12*4), X5, X5
 	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVSD      (R9)(R12*4), X5
-	VPINSRD     $0x02, 8(R9)(R12*4), X5, X5
-	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y1
-	VMOVSD      (R10)(R12*4), X5
-	VPINSRD     $0x02, 8(R10)(R12*4), X5, X5
+	VMOVSD      (CX)(R12*4), X5
+	VPINSRD     $0x02, 8(CX)(R12*4), X5, X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y2
-	VMOVSD      (R11)(R12*4), X5
-	VPINSRD     $0x02, 8(R11)(R12*4), X5, X5
+	VMOVSD      (DX)(R12*4), X5
+	VPINSRD     $0x02, 8(DX)(R12*4), X5, X5
 	VCVTPS2PD   X5, Y5
 	VFMADD231PD Y5, Y4, Y3
 
@@ -26688,473 +26909,426 @@ whole10:
 	VADDPD     Y4, Y0, Y0
 	VSHUFPS    $0x4e, Y0, Y0, Y4
 	VADDPD     Y4, Y0, Y0
-	VMOVSD     X0, (R12)(SI*8)
+	VMOVSD     X0, (R12)(R8*8)
 	VPERM2F128 $0x01, Y1, Y1, Y4
 	VADDPD     Y4, Y1, Y1
 	VSHUFPS    $0x4e, Y1, Y1, Y4
 	VADDPD     Y4, Y1, Y1
-	VMOVSD     X1, 8(R12)(SI*8)
+	VMOVSD     X1, 8(R12)(R8*8)
 	VPERM2F128 $0x01, Y2, Y2, Y4
 	VADDPD     Y4, Y2, Y2
 	VSHUFPS    $0x4e, Y2, Y2, Y4
 	VADDPD     Y4, Y2, Y2
-	VMOVSD     X2, 16(R12)(SI*8)
+	VMOVSD     X2, 16(R12)(R8*8)
 	VPERM2F128 $0x01, Y3, Y3, Y4
 	VADDPD     Y4, Y3, Y3
 	VSHUFPS    $0x4e, Y3, Y3, Y4
 	VADDPD     Y4, Y3, Y3
-	VMOVSD     X3, 24(R12)(SI*8)
-	MOVQ       DI, R12
+	VMOVSD     X3, 24(R12)(R8*8)
+	MOVQ       R9, R12
 	SHLQ       $0x02, R12
-	ADDQ       R11, R12
-	MOVQ       R12, BX
-	ADDQ       $+4, SI
-	SUBQ       $+4, R8
-	CMPQ       R8, $+4
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       R12, DX
+	ADDQ       $+4, R8
+	SUBQ       $+4, R11
+	CMPQ       R11, $+4
 	JGE        loop4
 
 done3:
-	CMPQ R8, $+3
+	CMPQ R11, $+3
 	JL   done13
 
 loop14:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
-	MOVQ   DI, R10
-	SHLQ   $0x02, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   DI, R11
-	SHLQ   $0x02, R11
-	ADDQ   R9, R11
-	MOVQ   R11, R10
-	MOVQ   $+0, R11
-	MOVQ   DI, R12
-	CMPQ   R12, $+8
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+8
 	JL     done16
 
 loop17:
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPD     (CX)(R11*8), Y3
-	VCVTPS2PD   (BX)(R11*4), Y4
+	VMOVUPD     (SI)(R12*8), Y3
+	VCVTPS2PD   (AX)(R12*4), Y4
 	VFMADD231PD Y4, Y3, Y0
-	VCVTPS2PD   (R9)(R11*4), Y4
+	VCVTPS2PD   (BX)(R12*4), Y4
 	VFMADD231PD Y4, Y3, Y1
-	VCVTPS2PD   (R10)(R11*4), Y4
+	VCVTPS2PD   (CX)(R12*4), Y4
 	VFMADD231PD Y4, Y3, Y2
-	VMOVUPD     32(CX)(R11*8), Y3
-	VCVTPS2PD   16(BX)(R11*4), Y4
+	VMOVUPD     32(SI)(R12*8), Y3
+	VCVTPS2PD   16(AX)(R12*4), Y4
 	VFMADD231PD Y4, Y3, Y0
-	VCVTPS2PD   16(R9)(R11*4), Y4
+	VCVTPS2PD   16(BX)(R12*4), Y4
 	VFMADD231PD Y4, Y3, Y1
-	VCVTPS2PD   16(R10)(R11*4), Y4
+	VCVTPS2PD   16(CX)(R12*4), Y4
 	VFMADD231PD Y4, Y3, Y2
-	ADDQ        $+8, R11
-	SUBQ        $+8, R12
-	CMPQ        R12, $+8
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop17
 
 done16:
-	CMPQ R12, $+4
+	CMPQ R13, $+4
 	JL   done18
 
 loop19:
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPD     (CX)(R11*8), Y3
-	VCVTPS2PD   (BX)(R11*4), Y4
+	VMOVUPD     (SI)(R12*8), Y3
+	VCVTPS2PD   (AX)(R12*4), Y4
 	VFMADD231PD Y4, Y3, Y0
-	VCVTPS2PD   (R9)(R11*4), Y4
+	VCVTPS2PD   (BX)(R12*4), Y4
 	VFMADD231PD Y4, Y3, Y1
-	VCVTPS2PD   (R10)(R11*4), Y4
+	VCVTPS2PD   (CX)(R12*4), Y4
 	VFMADD231PD Y4, Y3, Y2
-	ADDQ        $+4, R11
-	SUBQ        $+4, R12
-	CMPQ        R12, $+4
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop19
 
 done18:
-	CMPQ        R12, $+0
+	CMPQ        R13, $+0
 	JE          whole20
-	CMPQ        R12, $+1
+	CMPQ        R13, $+1
 	JG          longer21
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVSD      (CX)(R11*8), X3
-	VMOVSS      (BX)(R11*4), X4
+	VMOVSD      (SI)(R12*8), X3
+	VMOVSS      (AX)(R12*4), X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y0
-	VMOVSS      (R9)(R11*4), X4
+	VMOVSS      (BX)(R12*4), X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y1
-	VMOVSS      (R10)(R11*4), X4
+	VMOVSS      (CX)(R12*4), X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y2
 	JMP         whole20
 
 longer21:
-	CMPQ        R12, $+2
+	CMPQ        R13, $+2
 	JG          longer22
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPS     (CX)(R11*8), X3
-	VMOVSD      (BX)(R11*4), X4
+	VMOVUPS     (SI)(R12*8), X3
+	VMOVSD      (AX)(R12*4), X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y0
-	VMOVSD      (R9)(R11*4), X4
+	VMOVSD      (BX)(R12*4), X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y1
-	VMOVSD      (R10)(R11*4), X4
+	VMOVSD      (CX)(R12*4), X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y2
 	JMP         whole20
 
 longer22:
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPS     (CX)(R11*8), X3
-	VMOVSD      16(CX)(R11*8), X4
+	VMOVUPS     (SI)(R12*8), X3
+	VMOVSD      16(SI)(R12*8), X4
 	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVSD      (BX)(R11*4), X4
-	VPINSRD     $0x02, 8(BX)(R11*4), X4, X4
+	VMOVSD      (AX)(R12*4), X4
+	VPINSRD     $0x02, 8(AX)(R12*4), X4, X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y0
-	VMOVSD      (R9)(R11*4), X4
-	VPINSRD     $0x02, 8(R9)(R11*4), X4, X4
+	VMOVSD      (BX)(R12*4), X4
+	VPINSRD     $0x02, 8(BX)(R12*4), X4, X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y1
-	VMOVSD      (R10)(R11*4), X4
-	VPINSRD     $0x02, 8(R10)(R11*4), X4, X4
+	VMOVSD      (CX)(R12*4), X4
+	VPINSRD     $0x02, 8(CX)(R12*4), X4, X4
 	VCVTPS2PD   X4, Y4
 	VFMADD231PD Y4, Y3, Y2
 
 whole20:
-	MOVQ       dots_base+48(FP), R11
+	MOVQ       dots_base+48(FP), R12
 	VPERM2F128 $0x01, Y0, Y0, Y3
 	VADDPD     Y3, Y0, Y0
 	VSHUFPS    $0x4e, Y0, Y0, Y3
 	VADDPD     Y3, Y0, Y0
-	VMOVSD     X0, (R11)(SI*8)
+	VMOVSD     X0, (R12)(R8*8)
 	VPERM2F128 $0x01, Y1, Y1, Y3
 	VADDPD     Y3, Y1, Y1
 	VSHUFPS    $0x4e, Y1, Y1, Y3
 	VADDPD     Y3, Y1, Y1
-	VMOVSD     X1, 8(R11)(SI*8)
+	VMOVSD     X1, 8(R12)(R8*8)
 	VPERM2F128 $0x01, Y2, Y2, Y3
 	VADDPD     Y3, Y2, Y2
 	VSHUFPS    $0x4e, Y2, Y2, Y3
 	VADDPD     Y3, Y2, Y2
-	VMOVSD     X2, 16(R11)(SI*8)
-	MOVQ       DI, R11
-	SHLQ       $0x02, R11
-	ADDQ       R10, R11
-	MOVQ       R11, BX
-	ADDQ       $+3, SI
-	SUBQ       $+3, R8
-	CMPQ       R8, $+3
+	VMOVSD     X2, 16(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       $+3, R8
+	SUBQ       $+3, R11
+	CMPQ       R11, $+3
 	JGE        loop14
 
 done13:
-	CMPQ R8, $+2
+	CMPQ R11, $+2
 	JL   done23
 
 loop24:
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   DI, R10
-	SHLQ   $0x02, R10
-	ADDQ   BX, R10
-	MOVQ   R10, R9
-	MOVQ   $+0, R10
-	MOVQ   DI, R11
-	CMPQ   R11, $+8
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+8
 	JL     done26
 
 loop27:
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPD     (CX)(R10*8), Y2
-	VCVTPS2PD   (BX)(R10*4), Y3
-	VFMADD231PD Y3, Y2, Y0
-	VCVTPS2PD   (R9)(R10*4), Y3
-	VFMADD231PD Y3, Y2, Y1
-	VMOVUPD     32(CX)(R10*8), Y2
-	VCVTPS2PD   16(BX)(R10*4), Y3
-	VFMADD231PD Y3, Y2, Y0
-	VCVTPS2PD   16(R9)(R10*4), Y3
-	VFMADD231PD Y3, Y2, Y1
-	ADDQ        $+8, R10
-	SUBQ        $+8, R11
-	CMPQ        R11, $+8
+	VMOVUPD     (SI)(R12*8), Y4
+	VCVTPS2PD   (AX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y0
+	VCVTPS2PD   (BX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPD     32(SI)(R12*8), Y4
+	VCVTPS2PD   16(AX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y1
+	VCVTPS2PD   16(BX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop27
 
 done26:
-	CMPQ R11, $+4
+	CMPQ R13, $+4
 	JL   done28
 
 loop29:
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPD     (CX)(R10*8), Y2
-	VCVTPS2PD   (BX)(R10*4), Y3
-	VFMADD231PD Y3, Y2, Y0
-	VCVTPS2PD   (R9)(R10*4), Y3
-	VFMADD231PD Y3, Y2, Y1
-	ADDQ        $+4, R10
-	SUBQ        $+4, R11
-	CMPQ        R11, $+4
+	VMOVUPD     (SI)(R12*8), Y4
+	VCVTPS2PD   (AX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y0
+	VCVTPS2PD   (BX)(R12*4), Y5
+	VFMADD231PD Y5, Y4, Y2
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop29
 
 done28:
-	CMPQ        R11, $+0
+	CMPQ        R13, $+0
 	JE          whole30
-	CMPQ        R11, $+1
+	CMPQ        R13, $+1
 	JG          longer31
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVSD      (CX)(R10*8), X2
-	VMOVSS      (BX)(R10*4), X3
-	VCVTPS2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	VMOVSS      (R9)(R10*4), X3
-	VCVTPS2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y1
+	VMOVSD      (SI)(R12*8), X4
+	VMOVSS      (AX)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVSS      (BX)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y2
 	JMP         whole30
 
 longer31:
-	CMPQ        R11, $+2
+	CMPQ        R13, $+2
 	JG          longer32
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPS     (CX)(R10*8), X2
-	VMOVSD      (BX)(R10*4), X3
-	VCVTPS2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	VMOVSD      (R9)(R10*4), X3
-	VCVTPS2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y1
+	VMOVUPS     (SI)(R12*8), X4
+	VMOVSD      (AX)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVSD      (BX)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y2
 	JMP         whole30
 
 longer32:
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPS     (CX)(R10*8), X2
-	VMOVSD      16(CX)(R10*8), X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVSD      (BX)(R10*4), X3
-	VPINSRD     $0x02, 8(BX)(R10*4), X3, X3
-	VCVTPS2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	VMOVSD      (R9)(R10*4), X3
-	VPINSRD     $0x02, 8(R9)(R10*4), X3, X3
-	VCVTPS2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y1
+	VMOVUPS     (SI)(R12*8), X4
+	VMOVSD      16(SI)(R12*8), X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VMOVSD      (AX)(R12*4), X5
+	VPINSRD     $0x02, 8(AX)(R12*4), X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVSD      (BX)(R12*4), X5
+	VPINSRD     $0x02, 8(BX)(R12*4), X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y4, Y2
 
 whole30:
-	MOVQ       dots_base+48(FP), R10
-	VPERM2F128 $0x01, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VMOVSD     X0, (R10)(SI*8)
-	VPERM2F128 $0x01, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y1
-	VMOVSD     X1, 8(R10)(SI*8)
-	MOVQ       DI, R10
-	SHLQ       $0x02, R10
-	ADDQ       R9, R10
-	MOVQ       R10, BX
-	ADDQ       $+2, SI
-	SUBQ       $+2, R8
-	CMPQ       R8, $+2
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Y1, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y4
+	VADDPD     Y4, Y0, Y0
+	VMOVSD     X0, (R12)(R8*8)
+	VADDPD     Y3, Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VSHUFPS    $0x4e, Y2, Y2, Y4
+	VADDPD     Y4, Y2, Y2
+	VMOVSD     X2, 8(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       $+2, R8
+	SUBQ       $+2, R11
+	CMPQ       R11, $+2
 	JGE        loop24
 
 done23:
-	CMPQ R8, $+1
+	CMPQ R11, $+1
 	JL   done33
 
 loop34:
 	VXORPS X0, X0, X0
-	MOVQ   $+0, R9
-	MOVQ   DI, R10
-	CMPQ   R10, $+8
+	VXORPS X1, X1, X1
+	MOVQ   $+0, R12
+	MOVQ   R9, R13
+	CMPQ   R13, $+8
 	JL     done36
 
 loop37:
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPD     (CX)(R9*8), Y1
-	VCVTPS2PD   (BX)(R9*4), Y2
-	VFMADD231PD Y2, Y1, Y0
-	VMOVUPD     32(CX)(R9*8), Y1
-	VCVTPS2PD   16(BX)(R9*4), Y2
-	VFMADD231PD Y2, Y1, Y0
-	ADDQ        $+8, R9
-	SUBQ        $+8, R10
-	CMPQ        R10, $+8
+	VMOVUPD     (SI)(R12*8), Y2
+	VCVTPS2PD   (AX)(R12*4), Y3
+	VFMADD231PD Y3, Y2, Y0
+	VMOVUPD     32(SI)(R12*8), Y2
+	VCVTPS2PD   16(AX)(R12*4), Y3
+	VFMADD231PD Y3, Y2, Y1
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop37
 
 done36:
-	CMPQ R10, $+4
+	CMPQ R13, $+4
 	JL   done38
 
 loop39:
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPD     (CX)(R9*8), Y1
-	VCVTPS2PD   (BX)(R9*4), Y2
-	VFMADD231PD Y2, Y1, Y0
-	ADDQ        $+4, R9
-	SUBQ        $+4, R10
-	CMPQ        R10, $+4
+	VMOVUPD     (SI)(R12*8), Y2
+	VCVTPS2PD   (AX)(R12*4), Y3
+	VFMADD231PD Y3, Y2, Y0
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop39
 
 done38:
-	CMPQ        R10, $+0
+	CMPQ        R13, $+0
 	JE          whole40
-	CMPQ        R10, $+1
+	CMPQ        R13, $+1
 	JG          longer41
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVSD      (CX)(R9*8), X1
-	VMOVSS      (BX)(R9*4), X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD Y2, Y1, Y0
+	VMOVSD      (SI)(R12*8), X2
+	VMOVSS      (AX)(R12*4), X3
+	VCVTPS2PD   X3, Y3
+	VFMADD231PD Y3, Y2, Y0
 	JMP         whole40
 
 longer41:
-	CMPQ        R10, $+2
+	CMPQ        R13, $+2
 	JG          longer42
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPS     (CX)(R9*8), X1
-	VMOVSD      (BX)(R9*4), X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD Y2, Y1, Y0
+	VMOVUPS     (SI)(R12*8), X2
+	VMOVSD      (AX)(R12*4), X3
+	VCVTPS2PD   X3, Y3
+	VFMADD231PD Y3, Y2, Y0
 	JMP         whole40
 
 longer42:
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPS     (CX)(R9*8), X1
-	VMOVSD      16(CX)(R9*8), X2
-	VINSERTF128 $0x01, X2, Y1, Y1
-	VMOVSD      (BX)(R9*4), X2
-	VPINSRD     $0x02, 8(BX)(R9*4), X2, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD Y2, Y1, Y0
+	VMOVUPS     (SI)(R12*8), X2
+	VMOVSD      16(SI)(R12*8), X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMOVSD      (AX)(R12*4), X3
+	VPINSRD     $0x02, 8(AX)(R12*4), X3, X3
+	VCVTPS2PD   X3, Y3
+	VFMADD231PD Y3, Y2, Y0
 
 whole40:
-	MOVQ       dots_base+48(FP), R9
-	VPERM2F128 $0x01, Y0, Y0, Y1
+	MOVQ       dots_base+48(FP), R12
 	VADDPD     Y1, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y1
-	VADDPD     Y1, Y0, Y0
-	VMOVSD     X0, (R9)(SI*8)
-	MOVQ       DI, R9
-	SHLQ       $0x02, R9
-	ADDQ       BX, R9
-	MOVQ       R9, BX
-	ADDQ       $+1, SI
-	SUBQ       $+1, R8
-	CMPQ       R8, $+1
+	VPERM2F128 $0x01, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VSHUFPS    $0x4e, Y0, Y0, Y2
+	VADDPD     Y2, Y0, Y0
+	VMOVSD     X0, (R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       $+1, R8
+	SUBQ       $+1, R11
+	CMPQ       R11, $+1
 	JGE        loop34
 
 done33:
-	SHLQ $0x03, DI
-	ADDQ DI, CX
-	ADDQ DI, DX
-	ADDQ $+12, AX
-	MOVQ shapes_len+128(FP), R9
-	SHLQ $0x02, R9
-	MOVQ shapes_base+120(FP), R10
-	ADDQ R10, R9
-	CMPQ AX, R9
+	SHLQ $0x03, R9
+	ADDQ R9, SI
+	ADDQ R9, DI
+	ADDQ $+12, R10
+	MOVQ shapes_len+200(FP), R12
+	SHLQ $0x02, R12
+	MOVQ shapes_base+192(FP), R13
+	ADDQ R13, R12
+	CMPQ R10, R12
 	JL   matrix1
 	VZEROUPPER
 	RET
 
-// func pileFloat32BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data []float32, shapes []int32)
-// Requires: AVX, FMA3, MMX+
-TEXT ·pileFloat32BothAVX2(SB), NOSPLIT, $0-144
-	MOVQ shapes_base+120(FP), AX
-	MOVQ data_base+96(FP), BX
-	MOVQ colWeights_base+72(FP), CX
-	MOVQ sums_base+0(FP), DX
+// func pileFloat32BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float32, data1 []float32, data2 []float32, data3 []float32, shapes []int32)
+// Requires: AVX, FMA3
+TEXT ·pileFloat32BothAVX2(SB), NOSPLIT, $0-216
+	MOVQ data0_base+96(FP), AX
+	MOVQ data1_base+120(FP), BX
+	MOVQ data2_base+144(FP), CX
+	MOVQ data3_base+168(FP), DX
+	MOVQ colWeights_base+72(FP), SI
+	MOVQ sums_base+0(FP), DI
+	MOVQ shapes_base+192(FP), R10
 
 matrix1:
-	MOVLQSX (AX), SI
-	MOVLQSX 4(AX), R8
-	MOVLQSX 8(AX), DI
-	CMPQ    R8, $+4
+	MOVLQSX (R10), R8
+	MOVLQSX 4(R10), R11
+	MOVLQSX 8(R10), R9
+	CMPQ    R11, $+4
 	JL      done3
 
 loop4:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	MOVQ         DI, R10
-	SHLQ         $0x02, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         DI, R11
-	SHLQ         $0x02, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R10
-	MOVQ         DI, R12
-	SHLQ         $0x02, R12
-	ADDQ         R10, R12
-	MOVQ         R12, R11
 	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(SI*8), Y4
-	VBROADCASTSD 8(R12)(SI*8), Y5
-	VBROADCASTSD 16(R12)(SI*8), Y6
-	VBROADCASTSD 24(R12)(SI*8), Y7
+	VBROADCASTSD (R12)(R8*8), Y0
+	VBROADCASTSD 8(R12)(R8*8), Y1
+	VBROADCASTSD 16(R12)(R8*8), Y2
+	VBROADCASTSD 24(R12)(R8*8), Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
 	MOVQ         $+0, R12
-	MOVQ         DI, R13
+	MOVQ         R9, R13
 	CMPQ         R13, $+8
 	JL           done6
 
 loop7:
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPD     (CX)(R12*8), Y8
-	VMOVUPD     (DX)(R12*8), Y9
+	VMOVUPD     (SI)(R12*8), Y8
+	VMOVUPD     (DI)(R12*8), Y9
+	VCVTPS2PD   (AX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VCVTPS2PD   (BX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VCVTPS2PD   (R9)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VCVTPS2PD   (R10)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VCVTPS2PD   (R11)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVUPD     Y9, (DX)(R12*8)
-	VMOVUPD     32(CX)(R12*8), Y8
-	VMOVUPD     32(DX)(R12*8), Y9
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VCVTPS2PD   (CX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VCVTPS2PD   (DX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVUPD     Y9, (DI)(R12*8)
+	VMOVUPD     32(SI)(R12*8), Y8
+	VMOVUPD     32(DI)(R12*8), Y9
+	VCVTPS2PD   16(AX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VCVTPS2PD   16(BX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VCVTPS2PD   16(R9)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VCVTPS2PD   16(R10)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VCVTPS2PD   16(R11)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVUPD     Y9, 32(DX)(R12*8)
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VCVTPS2PD   16(CX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VCVTPS2PD   16(DX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVUPD     Y9, 32(DI)(R12*8)
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
@@ -27165,25 +27339,21 @@ done6:
 	JL   done8
 
 loop9:
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPD     (CX)(R12*8), Y8
-	VMOVUPD     (DX)(R12*8), Y9
+	VMOVUPD     (SI)(R12*8), Y8
+	VMOVUPD     (DI)(R12*8), Y9
+	VCVTPS2PD   (AX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VCVTPS2PD   (BX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VCVTPS2PD   (R9)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VCVTPS2PD   (R10)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VCVTPS2PD   (R11)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVUPD     Y9, (DX)(R12*8)
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VCVTPS2PD   (CX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VCVTPS2PD   (DX)(R12*4), Y10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVUPD     Y9, (DI)(R12*8)
 	ADDQ        $+4, R12
 	SUBQ        $+4, R13
 	CMPQ        R13, $+4
@@ -27194,579 +27364,533 @@ done8:
 	JE          whole10
 	CMPQ        R13, $+1
 	JG          longer11
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVSD      (CX)(R12*8), X8
-	VMOVSD      (DX)(R12*8), X9
+	VMOVSD      (SI)(R12*8), X8
+	VMOVSD      (DI)(R12*8), X9
+	VMOVSS      (AX)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VMOVSS      (BX)(R12*4), X10
 	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VMOVSS      (R9)(R12*4), X10
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VMOVSS      (CX)(R12*4), X10
 	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VMOVSS      (R10)(R12*4), X10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VMOVSS      (DX)(R12*4), X10
 	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VMOVSS      (R11)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVSD      X9, (DX)(R12*8)
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVSD      X9, (DI)(R12*8)
 	JMP         whole10
 
 longer11:
 	CMPQ        R13, $+2
 	JG          longer12
-	PREFETCHT0  4096(BX)(R12*4)
-	PREFETCHT0  4096(R9)(R12*4)
-	PREFETCHT0  4096(R10)(R12*4)
-	PREFETCHT0  4096(R11)(R12*4)
-	VMOVUPS     (CX)(R12*8), X8
-	VMOVUPS     (DX)(R12*8), X9
+	VMOVUPS     (SI)(R12*8), X8
+	VMOVUPS     (DI)(R12*8), X9
+	VMOVSD      (AX)(R12*4), X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y10, Y8, Y4
+	VFMADD231PD Y10, Y0, Y9
 	VMOVSD      (BX)(R12*4), X10
 	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y0
-	VFMADD231PD Y10, Y4, Y9
-	VMOVSD      (R9)(R12*4), X10
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y10, Y1, Y9
+	VMOVSD      (CX)(R12*4), X10
 	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y1
-	VFMADD231PD Y10, Y5, Y9
-	VMOVSD      (R10)(R12*4), X10
+	VFMADD231PD Y10, Y8, Y6
+	VFMADD231PD Y10, Y2, Y9
+	VMOVSD      (DX)(R12*4), X10
 	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y2
-	VFMADD231PD Y10, Y6, Y9
-	VMOVSD      (R11)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y3
-	VFMADD231PD Y10, Y7, Y9
-	VMOVUPS     X9, (DX)(R12*8)
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD Y10, Y3, Y9
+	VMOVUPS     X9, (DI)(R12*8)
 	JMP         whole10
 
 longer12:
-	PREFETCHT0   4096(BX)(R12*4)
-	PREFETCHT0   4096(R9)(R12*4)
-	PREFETCHT0   4096(R10)(R12*4)
-	PREFETCHT0   4096(R11)(R12*4)
-	VMOVUPS      (CX)(R12*8), X8
-	VMOVSD       16(CX)(R12*8), X9
+	VMOVUPS      (SI)(R12*8), X8
+	VMOVSD       16(SI)(R12*8), X9
 	VINSERTF128  $0x01, X9, Y8, Y8
-	VMOVUPS      (DX)(R12*8), X9
-	VMOVSD       16(DX)(R12*8), X10
+	VMOVUPS      (DI)(R12*8), X9
+	VMOVSD       16(DI)(R12*8), X10
 	VINSERTF128  $0x01, X10, Y9, Y9
+	VMOVSD       (AX)(R12*4), X10
+	VPINSRD      $0x02, 8(AX)(R12*4), X10, X10
+	VCVTPS2PD    X10, Y10
+	VFMADD231PD  Y10, Y8, Y4
+	VFMADD231PD  Y10, Y0, Y9
 	VMOVSD       (BX)(R12*4), X10
 	VPINSRD      $0x02, 8(BX)(R12*4), X10, X10
 	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y10, Y8, Y0
-	VFMADD231PD  Y10, Y4, Y9
-	VMOVSD       (R9)(R12*4), X10
-	VPINSRD      $0x02, 8(R9)(R12*4), X10, X10
+	VFMADD231PD  Y10, Y8, Y5
+	VFMADD231PD  Y10, Y1, Y9
+	VMOVSD       (CX)(R12*4), X10
+	VPINSRD      $0x02, 8(CX)(R12*4), X10, X10
 	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y10, Y8, Y1
-	VFMADD231PD  Y10, Y5, Y9
-	VMOVSD       (R10)(R12*4), X10
-	VPINSRD      $0x02, 8(R10)(R12*4), X10, X10
+	VFMADD231PD  Y10, Y8, Y6
+	VFMADD231PD  Y10, Y2, Y9
+	VMOVSD       (DX)(R12*4), X10
+	VPINSRD      $0x02, 8(DX)(R12*4), X10, X10
 	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y10, Y8, Y2
-	VFMADD231PD  Y10, Y6, Y9
-	VMOVSD       (R11)(R12*4), X10
-	VPINSRD      $0x02, 8(R11)(R12*4), X10, X10
-	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y10, Y8, Y3
-	VFMADD231PD  Y10, Y7, Y9
-	VMOVUPS      X9, (DX)(R12*8)
+	VFMADD231PD  Y10, Y8, Y7
+	VFMADD231PD  Y10, Y3, Y9
+	VMOVUPS      X9, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y9, X11
-	VMOVSD       X11, 16(DX)(R12*8)
+	VMOVSD       X11, 16(DI)(R12*8)
 
 whole10:
 	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y0, Y0, Y8
-	VADDPD     Y8, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y8
-	VADDPD     Y8, Y0, Y0
-	VMOVSD     X0, (R12)(SI*8)
-	VPERM2F128 $0x01, Y1, Y1, Y8
-	VADDPD     Y8, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y8
-	VADDPD     Y8, Y1, Y1
-	VMOVSD     X1, 8(R12)(SI*8)
-	VPERM2F128 $0x01, Y2, Y2, Y8
-	VADDPD     Y8, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y8
-	VADDPD     Y8, Y2, Y2
-	VMOVSD     X2, 16(R12)(SI*8)
-	VPERM2F128 $0x01, Y3, Y3, Y8
-	VADDPD     Y8, Y3, Y3
-	VSHUFPS    $0x4e, Y3, Y3, Y8
-	VADDPD     Y8, Y3, Y3
-	VMOVSD     X3, 24(R12)(SI*8)
-	MOVQ       DI, R12
+	VPERM2F128 $0x01, Y4, Y4, Y8
+	VADDPD     Y8, Y4, Y4
+	VSHUFPS    $0x4e, Y4, Y4, Y8
+	VADDPD     Y8, Y4, Y4
+	VMOVSD     X4, (R12)(R8*8)
+	VPERM2F128 $0x01, Y5, Y5, Y8
+	VADDPD     Y8, Y5, Y5
+	VSHUFPS    $0x4e, Y5, Y5, Y8
+	VADDPD     Y8, Y5, Y5
+	VMOVSD     X5, 8(R12)(R8*8)
+	VPERM2F128 $0x01, Y6, Y6, Y8
+	VADDPD     Y8, Y6, Y6
+	VSHUFPS    $0x4e, Y6, Y6, Y8
+	VADDPD     Y8, Y6, Y6
+	VMOVSD     X6, 16(R12)(R8*8)
+	VPERM2F128 $0x01, Y7, Y7, Y8
+	VADDPD     Y8, Y7, Y7
+	VSHUFPS    $0x4e, Y7, Y7, Y8
+	VADDPD     Y8, Y7, Y7
+	VMOVSD     X7, 24(R12)(R8*8)
+	MOVQ       R9, R12
 	SHLQ       $0x02, R12
-	ADDQ       R11, R12
-	MOVQ       R12, BX
-	ADDQ       $+4, SI
-	SUBQ       $+4, R8
-	CMPQ       R8, $+4
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       R12, DX
+	ADDQ       $+4, R8
+	SUBQ       $+4, R11
+	CMPQ       R11, $+4
 	JGE        loop4
 
 done3:
-	CMPQ R8, $+3
+	CMPQ R11, $+3
 	JL   done13
 
 loop14:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         DI, R10
-	SHLQ         $0x02, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         DI, R11
-	SHLQ         $0x02, R11
-	ADDQ         R9, R11
-	MOVQ         R11, R10
-	MOVQ         rowWeights_base+24(FP), R11
-	VBROADCASTSD (R11)(SI*8), Y3
-	VBROADCASTSD 8(R11)(SI*8), Y4
-	VBROADCASTSD 16(R11)(SI*8), Y5
-	MOVQ         $+0, R11
-	MOVQ         DI, R12
-	CMPQ         R12, $+8
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Y0
+	VBROADCASTSD 8(R12)(R8*8), Y1
+	VBROADCASTSD 16(R12)(R8*8), Y2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+8
 	JL           done16
 
 loop17:
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPD     (CX)(R11*8), Y6
-	VMOVUPD     (DX)(R11*8), Y7
-	VCVTPS2PD   (BX)(R11*4), Y8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VCVTPS2PD   (R9)(R11*4), Y8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VCVTPS2PD   (R10)(R11*4), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVUPD     Y7, (DX)(R11*8)
-	VMOVUPD     32(CX)(R11*8), Y6
-	VMOVUPD     32(DX)(R11*8), Y7
-	VCVTPS2PD   16(BX)(R11*4), Y8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VCVTPS2PD   16(R9)(R11*4), Y8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VCVTPS2PD   16(R10)(R11*4), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVUPD     Y7, 32(DX)(R11*8)
-	ADDQ        $+8, R11
-	SUBQ        $+8, R12
-	CMPQ        R12, $+8
+	VMOVUPD     (SI)(R12*8), Y6
+	VMOVUPD     (DI)(R12*8), Y7
+	VCVTPS2PD   (AX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VCVTPS2PD   (BX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VCVTPS2PD   (CX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVUPD     Y7, (DI)(R12*8)
+	VMOVUPD     32(SI)(R12*8), Y6
+	VMOVUPD     32(DI)(R12*8), Y7
+	VCVTPS2PD   16(AX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VCVTPS2PD   16(BX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VCVTPS2PD   16(CX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVUPD     Y7, 32(DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop17
 
 done16:
-	CMPQ R12, $+4
+	CMPQ R13, $+4
 	JL   done18
 
 loop19:
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPD     (CX)(R11*8), Y6
-	VMOVUPD     (DX)(R11*8), Y7
-	VCVTPS2PD   (BX)(R11*4), Y8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VCVTPS2PD   (R9)(R11*4), Y8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VCVTPS2PD   (R10)(R11*4), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVUPD     Y7, (DX)(R11*8)
-	ADDQ        $+4, R11
-	SUBQ        $+4, R12
-	CMPQ        R12, $+4
+	VMOVUPD     (SI)(R12*8), Y6
+	VMOVUPD     (DI)(R12*8), Y7
+	VCVTPS2PD   (AX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VCVTPS2PD   (BX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VCVTPS2PD   (CX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVUPD     Y7, (DI)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop19
 
 done18:
-	CMPQ        R12, $+0
+	CMPQ        R13, $+0
 	JE          whole20
-	CMPQ        R12, $+1
+	CMPQ        R13, $+1
 	JG          longer21
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVSD      (CX)(R11*8), X6
-	VMOVSD      (DX)(R11*8), X7
-	VMOVSS      (BX)(R11*4), X8
+	VMOVSD      (SI)(R12*8), X6
+	VMOVSD      (DI)(R12*8), X7
+	VMOVSS      (AX)(R12*4), X8
 	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VMOVSS      (R9)(R11*4), X8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VMOVSS      (BX)(R12*4), X8
 	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VMOVSS      (R10)(R11*4), X8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVSS      (CX)(R12*4), X8
 	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVSD      X7, (DX)(R11*8)
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVSD      X7, (DI)(R12*8)
 	JMP         whole20
 
 longer21:
-	CMPQ        R12, $+2
+	CMPQ        R13, $+2
 	JG          longer22
-	PREFETCHT0  4096(BX)(R11*4)
-	PREFETCHT0  4096(R9)(R11*4)
-	PREFETCHT0  4096(R10)(R11*4)
-	VMOVUPS     (CX)(R11*8), X6
-	VMOVUPS     (DX)(R11*8), X7
-	VMOVSD      (BX)(R11*4), X8
+	VMOVUPS     (SI)(R12*8), X6
+	VMOVUPS     (DI)(R12*8), X7
+	VMOVSD      (AX)(R12*4), X8
 	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y0
-	VFMADD231PD Y8, Y3, Y7
-	VMOVSD      (R9)(R11*4), X8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VMOVSD      (BX)(R12*4), X8
 	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y1
-	VFMADD231PD Y8, Y4, Y7
-	VMOVSD      (R10)(R11*4), X8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVSD      (CX)(R12*4), X8
 	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y5, Y7
-	VMOVUPS     X7, (DX)(R11*8)
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y2, Y7
+	VMOVUPS     X7, (DI)(R12*8)
 	JMP         whole20
 
 longer22:
-	PREFETCHT0   4096(BX)(R11*4)
-	PREFETCHT0   4096(R9)(R11*4)
-	PREFETCHT0   4096(R10)(R11*4)
-	VMOVUPS      (CX)(R11*8), X6
-	VMOVSD       16(CX)(R11*8), X7
+	VMOVUPS      (SI)(R12*8), X6
+	VMOVSD       16(SI)(R12*8), X7
 	VINSERTF128  $0x01, X7, Y6, Y6
-	VMOVUPS      (DX)(R11*8), X7
-	VMOVSD       16(DX)(R11*8), X8
+	VMOVUPS      (DI)(R12*8), X7
+	VMOVSD       16(DI)(R12*8), X8
 	VINSERTF128  $0x01, X8, Y7, Y7
-	VMOVSD       (BX)(R11*4), X8
-	VPINSRD      $0x02, 8(BX)(R11*4), X8, X8
+	VMOVSD       (AX)(R12*4), X8
+	VPINSRD      $0x02, 8(AX)(R12*4), X8, X8
 	VCVTPS2PD    X8, Y8
-	VFMADD231PD  Y8, Y6, Y0
-	VFMADD231PD  Y8, Y3, Y7
-	VMOVSD       (R9)(R11*4), X8
-	VPINSRD      $0x02, 8(R9)(R11*4), X8, X8
+	VFMADD231PD  Y8, Y6, Y3
+	VFMADD231PD  Y8, Y0, Y7
+	VMOVSD       (BX)(R12*4), X8
+	VPINSRD      $0x02, 8(BX)(R12*4), X8, X8
 	VCVTPS2PD    X8, Y8
-	VFMADD231PD  Y8, Y6, Y1
-	VFMADD231PD  Y8, Y4, Y7
-	VMOVSD       (R10)(R11*4), X8
-	VPINSRD      $0x02, 8(R10)(R11*4), X8, X8
+	VFMADD231PD  Y8, Y6, Y4
+	VFMADD231PD  Y8, Y1, Y7
+	VMOVSD       (CX)(R12*4), X8
+	VPINSRD      $0x02, 8(CX)(R12*4), X8, X8
 	VCVTPS2PD    X8, Y8
-	VFMADD231PD  Y8, Y6, Y2
-	VFMADD231PD  Y8, Y5, Y7
-	VMOVUPS      X7, (DX)(R11*8)
+	VFMADD231PD  Y8, Y6, Y5
+	VFMADD231PD  Y8, Y2, Y7
+	VMOVUPS      X7, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y7, X9
-	VMOVSD       X9, 16(DX)(R11*8)
+	VMOVSD       X9, 16(DI)(R12*8)
 
 whole20:
-	MOVQ       dots_base+48(FP), R11
-	VPERM2F128 $0x01, Y0, Y0, Y6
-	VADDPD     Y6, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y6
-	VADDPD     Y6, Y0, Y0
-	VMOVSD     X0, (R11)(SI*8)
-	VPERM2F128 $0x01, Y1, Y1, Y6
-	VADDPD     Y6, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y6
-	VADDPD     Y6, Y1, Y1
-	VMOVSD     X1, 8(R11)(SI*8)
+	MOVQ       dots_base+48(FP), R12
+	VPERM2F128 $0x01, Y3, Y3, Y6
+	VADDPD     Y6, Y3, Y3
+	VSHUFPS    $0x4e, Y3, Y3, Y6
+	VADDPD     Y6, Y3, Y3
+	VMOVSD     X3, (R12)(R8*8)
+	VPERM2F128 $0x01, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VSHUFPS    $0x4e, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VMOVSD     X4, 8(R12)(R8*8)
+	VPERM2F128 $0x01, Y5, Y5, Y6
+	VADDPD     Y6, Y5, Y5
+	VSHUFPS    $0x4e, Y5, Y5, Y6
+	VADDPD     Y6, Y5, Y5
+	VMOVSD     X5, 16(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       R12, CX
+	ADDQ       $+3, R8
+	SUBQ       $+3, R11
+	CMPQ       R11, $+3
+	JGE        loop14
+
+done13:
+	CMPQ R11, $+2
+	JL   done23
+
+loop24:
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Y0
+	VBROADCASTSD 8(R12)(R8*8), Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+8
+	JL           done26
+
+loop27:
+	VMOVUPD     (SI)(R12*8), Y6
+	VMOVUPD     (DI)(R12*8), Y7
+	VCVTPS2PD   (AX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y0, Y7
+	VCVTPS2PD   (BX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPD     Y7, (DI)(R12*8)
+	VMOVUPD     32(SI)(R12*8), Y6
+	VMOVUPD     32(DI)(R12*8), Y7
+	VCVTPS2PD   16(AX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y3
+	VFMADD231PD Y8, Y0, Y7
+	VCVTPS2PD   16(BX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y5
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPD     Y7, 32(DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop27
+
+done26:
+	CMPQ R13, $+4
+	JL   done28
+
+loop29:
+	VMOVUPD     (SI)(R12*8), Y6
+	VMOVUPD     (DI)(R12*8), Y7
+	VCVTPS2PD   (AX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y0, Y7
+	VCVTPS2PD   (BX)(R12*4), Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPD     Y7, (DI)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
+	JGE         loop29
+
+done28:
+	CMPQ        R13, $+0
+	JE          whole30
+	CMPQ        R13, $+1
+	JG          longer31
+	VMOVSD      (SI)(R12*8), X6
+	VMOVSD      (DI)(R12*8), X7
+	VMOVSS      (AX)(R12*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y0, Y7
+	VMOVSS      (BX)(R12*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVSD      X7, (DI)(R12*8)
+	JMP         whole30
+
+longer31:
+	CMPQ        R13, $+2
+	JG          longer32
+	VMOVUPS     (SI)(R12*8), X6
+	VMOVUPS     (DI)(R12*8), X7
+	VMOVSD      (AX)(R12*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y8, Y0, Y7
+	VMOVSD      (BX)(R12*4), X8
+	VCVTPS2PD   X8, Y8
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y8, Y1, Y7
+	VMOVUPS     X7, (DI)(R12*8)
+	JMP         whole30
+
+longer32:
+	VMOVUPS      (SI)(R12*8), X6
+	VMOVSD       16(SI)(R12*8), X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VMOVUPS      (DI)(R12*8), X7
+	VMOVSD       16(DI)(R12*8), X8
+	VINSERTF128  $0x01, X8, Y7, Y7
+	VMOVSD       (AX)(R12*4), X8
+	VPINSRD      $0x02, 8(AX)(R12*4), X8, X8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y8, Y6, Y2
+	VFMADD231PD  Y8, Y0, Y7
+	VMOVSD       (BX)(R12*4), X8
+	VPINSRD      $0x02, 8(BX)(R12*4), X8, X8
+	VCVTPS2PD    X8, Y8
+	VFMADD231PD  Y8, Y6, Y4
+	VFMADD231PD  Y8, Y1, Y7
+	VMOVUPS      X7, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y7, X9
+	VMOVSD       X9, 16(DI)(R12*8)
+
+whole30:
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Y3, Y2, Y2
 	VPERM2F128 $0x01, Y2, Y2, Y6
 	VADDPD     Y6, Y2, Y2
 	VSHUFPS    $0x4e, Y2, Y2, Y6
 	VADDPD     Y6, Y2, Y2
-	VMOVSD     X2, 16(R11)(SI*8)
-	MOVQ       DI, R11
-	SHLQ       $0x02, R11
-	ADDQ       R10, R11
-	MOVQ       R11, BX
-	ADDQ       $+3, SI
-	SUBQ       $+3, R8
-	CMPQ       R8, $+3
-	JGE        loop14
-
-done13:
-	CMPQ R8, $+2
-	JL   done23
-
-loop24:
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	MOVQ         DI, R10
-	SHLQ         $0x02, R10
-	ADDQ         BX, R10
-	MOVQ         R10, R9
-	MOVQ         rowWeights_base+24(FP), R10
-	VBROADCASTSD (R10)(SI*8), Y2
-	VBROADCASTSD 8(R10)(SI*8), Y3
-	MOVQ         $+0, R10
-	MOVQ         DI, R11
-	CMPQ         R11, $+8
-	JL           done26
-
-loop27:
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPD     (CX)(R10*8), Y4
-	VMOVUPD     (DX)(R10*8), Y5
-	VCVTPS2PD   (BX)(R10*4), Y6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VCVTPS2PD   (R9)(R10*4), Y6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPD     Y5, (DX)(R10*8)
-	VMOVUPD     32(CX)(R10*8), Y4
-	VMOVUPD     32(DX)(R10*8), Y5
-	VCVTPS2PD   16(BX)(R10*4), Y6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VCVTPS2PD   16(R9)(R10*4), Y6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPD     Y5, 32(DX)(R10*8)
-	ADDQ        $+8, R10
-	SUBQ        $+8, R11
-	CMPQ        R11, $+8
-	JGE         loop27
-
-done26:
-	CMPQ R11, $+4
-	JL   done28
-
-loop29:
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPD     (CX)(R10*8), Y4
-	VMOVUPD     (DX)(R10*8), Y5
-	VCVTPS2PD   (BX)(R10*4), Y6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VCVTPS2PD   (R9)(R10*4), Y6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPD     Y5, (DX)(R10*8)
-	ADDQ        $+4, R10
-	SUBQ        $+4, R11
-	CMPQ        R11, $+4
-	JGE         loop29
-
-done28:
-	CMPQ        R11, $+0
-	JE          whole30
-	CMPQ        R11, $+1
-	JG          longer31
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVSD      (CX)(R10*8), X4
-	VMOVSD      (DX)(R10*8), X5
-	VMOVSS      (BX)(R10*4), X6
-	VCVTPS2PD   X6, Y6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VMOVSS      (R9)(R10*4), X6
-	VCVTPS2PD   X6, Y6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVSD      X5, (DX)(R10*8)
-	JMP         whole30
-
-longer31:
-	CMPQ        R11, $+2
-	JG          longer32
-	PREFETCHT0  4096(BX)(R10*4)
-	PREFETCHT0  4096(R9)(R10*4)
-	VMOVUPS     (CX)(R10*8), X4
-	VMOVUPS     (DX)(R10*8), X5
-	VMOVSD      (BX)(R10*4), X6
-	VCVTPS2PD   X6, Y6
-	VFMADD231PD Y6, Y4, Y0
-	VFMADD231PD Y6, Y2, Y5
-	VMOVSD      (R9)(R10*4), X6
-	VCVTPS2PD   X6, Y6
-	VFMADD231PD Y6, Y4, Y1
-	VFMADD231PD Y6, Y3, Y5
-	VMOVUPS     X5, (DX)(R10*8)
-	JMP         whole30
-
-longer32:
-	PREFETCHT0   4096(BX)(R10*4)
-	PREFETCHT0   4096(R9)(R10*4)
-	VMOVUPS      (CX)(R10*8), X4
-	VMOVSD       16(CX)(R10*8), X5
-	VINSERTF128  $0x01, X5, Y4, Y4
-	VMOVUPS      (DX)(R10*8), X5
-	VMOVSD       16(DX)(R10*8), X6
-	VINSERTF128  $0x01, X6, Y5, Y5
-	VMOVSD       (BX)(R10*4), X6
-	VPINSRD      $0x02, 8(BX)(R10*4), X6, X6
-	VCVTPS2PD    X6, Y6
-	VFMADD231PD  Y6, Y4, Y0
-	VFMADD231PD  Y6, Y2, Y5
-	VMOVSD       (R9)(R10*4), X6
-	VPINSRD      $0x02, 8(R9)(R10*4), X6, X6
-	VCVTPS2PD    X6, Y6
-	VFMADD231PD  Y6, Y4, Y1
-	VFMADD231PD  Y6, Y3, Y5
-	VMOVUPS      X5, (DX)(R10*8)
-	VEXTRACTF128 $0x01, Y5, X7
-	VMOVSD       X7, 16(DX)(R10*8)
-
-whole30:
-	MOVQ       dots_base+48(FP), R10
-	VPERM2F128 $0x01, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VMOVSD     X0, (R10)(SI*8)
-	VPERM2F128 $0x01, Y1, Y1, Y4
-	VADDPD     Y4, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y4
-	VADDPD     Y4, Y1, Y1
-	VMOVSD     X1, 8(R10)(SI*8)
-	MOVQ       DI, R10
-	SHLQ       $0x02, R10
-	ADDQ       R9, R10
-	MOVQ       R10, BX
-	ADDQ       $+2, SI
-	SUBQ       $+2, R8
-	CMPQ       R8, $+2
+	VMOVSD     X2, (R12)(R8*8)
+	VADDPD     Y5, Y4, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VSHUFPS    $0x4e, Y4, Y4, Y6
+	VADDPD     Y6, Y4, Y4
+	VMOVSD     X4, 8(R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       R12, BX
+	ADDQ       $+2, R8
+	SUBQ       $+2, R11
+	CMPQ       R11, $+2
 	JGE        loop24
 
 done23:
-	CMPQ R8, $+1
+	CMPQ R11, $+1
 	JL   done33
 
 loop34:
-	VXORPS       X0, X0, X0
-	MOVQ         rowWeights_base+24(FP), R9
-	VBROADCASTSD (R9)(SI*8), Y1
-	MOVQ         $+0, R9
-	MOVQ         DI, R10
-	CMPQ         R10, $+8
+	MOVQ         rowWeights_base+24(FP), R12
+	VBROADCASTSD (R12)(R8*8), Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         $+0, R12
+	MOVQ         R9, R13
+	CMPQ         R13, $+8
 	JL           done36
 
 loop37:
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPD     (CX)(R9*8), Y2
-	VMOVUPD     (DX)(R9*8), Y3
-	VCVTPS2PD   (BX)(R9*4), Y4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPD     Y3, (DX)(R9*8)
-	VMOVUPD     32(CX)(R9*8), Y2
-	VMOVUPD     32(DX)(R9*8), Y3
-	VCVTPS2PD   16(BX)(R9*4), Y4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPD     Y3, 32(DX)(R9*8)
-	ADDQ        $+8, R9
-	SUBQ        $+8, R10
-	CMPQ        R10, $+8
+	VMOVUPD     (SI)(R12*8), Y3
+	VMOVUPD     (DI)(R12*8), Y4
+	VCVTPS2PD   (AX)(R12*4), Y5
+	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     Y4, (DI)(R12*8)
+	VMOVUPD     32(SI)(R12*8), Y3
+	VMOVUPD     32(DI)(R12*8), Y4
+	VCVTPS2PD   16(AX)(R12*4), Y5
+	VFMADD231PD Y5, Y3, Y2
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     Y4, 32(DI)(R12*8)
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
 	JGE         loop37
 
 done36:
-	CMPQ R10, $+4
+	CMPQ R13, $+4
 	JL   done38
 
 loop39:
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPD     (CX)(R9*8), Y2
-	VMOVUPD     (DX)(R9*8), Y3
-	VCVTPS2PD   (BX)(R9*4), Y4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPD     Y3, (DX)(R9*8)
-	ADDQ        $+4, R9
-	SUBQ        $+4, R10
-	CMPQ        R10, $+4
+	VMOVUPD     (SI)(R12*8), Y3
+	VMOVUPD     (DI)(R12*8), Y4
+	VCVTPS2PD   (AX)(R12*4), Y5
+	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     Y4, (DI)(R12*8)
+	ADDQ        $+4, R12
+	SUBQ        $+4, R13
+	CMPQ        R13, $+4
 	JGE         loop39
 
 done38:
-	CMPQ        R10, $+0
+	CMPQ        R13, $+0
 	JE          whole40
-	CMPQ        R10, $+1
+	CMPQ        R13, $+1
 	JG          longer41
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVSD      (CX)(R9*8), X2
-	VMOVSD      (DX)(R9*8), X3
-	VMOVSS      (BX)(R9*4), X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVSD      X3, (DX)(R9*8)
+	VMOVSD      (SI)(R12*8), X3
+	VMOVSD      (DI)(R12*8), X4
+	VMOVSS      (AX)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y0, Y4
+	VMOVSD      X4, (DI)(R12*8)
 	JMP         whole40
 
 longer41:
-	CMPQ        R10, $+2
+	CMPQ        R13, $+2
 	JG          longer42
-	PREFETCHT0  4096(BX)(R9*4)
-	VMOVUPS     (CX)(R9*8), X2
-	VMOVUPS     (DX)(R9*8), X3
-	VMOVSD      (BX)(R9*4), X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y2, Y0
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPS     X3, (DX)(R9*8)
+	VMOVUPS     (SI)(R12*8), X3
+	VMOVUPS     (DI)(R12*8), X4
+	VMOVSD      (AX)(R12*4), X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPS     X4, (DI)(R12*8)
 	JMP         whole40
 
 longer42:
-	PREFETCHT0   4096(BX)(R9*4)
-	VMOVUPS      (CX)(R9*8), X2
-	VMOVSD       16(CX)(R9*8), X3
-	VINSERTF128  $0x01, X3, Y2, Y2
-	VMOVUPS      (DX)(R9*8), X3
-	VMOVSD       16(DX)(R9*8), X4
+	VMOVUPS      (SI)(R12*8), X3
+	VMOVSD       16(SI)(R12*8), X4
 	VINSERTF128  $0x01, X4, Y3, Y3
-	VMOVSD       (BX)(R9*4), X4
-	VPINSRD      $0x02, 8(BX)(R9*4), X4, X4
-	VCVTPS2PD    X4, Y4
-	VFMADD231PD  Y4, Y2, Y0
-	VFMADD231PD  Y4, Y1, Y3
-	VMOVUPS      X3, (DX)(R9*8)
-	VEXTRACTF128 $0x01, Y3, X5
-	VMOVSD       X5, 16(DX)(R9*8)
+	VMOVUPS      (DI)(R12*8), X4
+	VMOVSD       16(DI)(R12*8), X5
+	VINSERTF128  $0x01, X5, Y4, Y4
+	VMOVSD       (AX)(R12*4), X5
+	VPINSRD      $0x02, 8(AX)(R12*4), X5, X5
+	VCVTPS2PD    X5, Y5
+	VFMADD231PD  Y5, Y3, Y1
+	VFMADD231PD  Y5, Y0, Y4
+	VMOVUPS      X4, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y4, X6
+	VMOVSD       X6, 16(DI)(R12*8)
 
 whole40:
-	MOVQ       dots_base+48(FP), R9
-	VPERM2F128 $0x01, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VMOVSD     X0, (R9)(SI*8)
-	MOVQ       DI, R9
-	SHLQ       $0x02, R9
-	ADDQ       BX, R9
-	MOVQ       R9, BX
-	ADDQ       $+1, SI
-	SUBQ       $+1, R8
-	CMPQ       R8, $+1
+	MOVQ       dots_base+48(FP), R12
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VSHUFPS    $0x4e, Y1, Y1, Y3
+	VADDPD     Y3, Y1, Y1
+	VMOVSD     X1, (R12)(R8*8)
+	MOVQ       R9, R12
+	SHLQ       $0x02, R12
+	ADDQ       R12, AX
+	ADDQ       $+1, R8
+	SUBQ       $+1, R11
+	CMPQ       R11, $+1
 	JGE        loop34
 
 done33:
-	SHLQ $0x03, DI
-	ADDQ DI, CX
-	ADDQ DI, DX
-	ADDQ $+12, AX
-	MOVQ shapes_len+128(FP), R9
-	SHLQ $0x02, R9
-	MOVQ shapes_base+120(FP), R10
-	ADDQ R10, R9
-	CMPQ AX, R9
+	SHLQ $0x03, R9
+	ADDQ R9, SI
+	ADDQ R9, DI
+	ADDQ $+12, R10
+	MOVQ shapes_len+200(FP), R12
+	SHLQ $0x02, R12
+	MOVQ shapes_base+192(FP), R13
+	ADDQ R13, R12
+	CMPQ R10, R12
 	JL   matrix1
 	VZEROUPPER
 	RET

@@ -199,16 +199,16 @@ func matMulNEON(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride, a
 func gatherNEON(dst, a []float64, places []int32, terms, width int)
 
 //go:noescape
-func pileFloat64DotNEON(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+func pileFloat64DotNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
 
 //go:noescape
-func pileFloat64BothNEON(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
+func pileFloat64BothNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
 
 //go:noescape
-func pileFloat32DotNEON(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+func pileFloat32DotNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
 
 //go:noescape
-func pileFloat32BothNEON(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
+func pileFloat32BothNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
 
 //go:noescape
 func powerSumsNEON(dst, a []float64, lanes, degree int)

@@ -11578,16 +11578,47 @@ loop12:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD $20, R5
 	MOVD R3, R8
+	SUB $4, R8
+	CMP $4, R8
+	BLT done14
 
-loop13:
+loop15:
+	MOVW 0(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVW 4(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVW 8(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	MOVW 12(R5), R7
+	ADD R7<<3, R1, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD $16, R5
+	SUB $4, R8
+	CMP $4, R8
+	BGE loop15
+
+done14:
+	CMP $1, R8
+	BLT done16
+
+loop17:
 	MOVW 0(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD $4, R5
 	SUB $1, R8
-	CMP $4, R8
-	BGT loop13
+	CMP $1, R8
+	BGE loop17
+
+done16:
 	ADD R6<<3, R0, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
 	CMP R2, R5
@@ -11598,14 +11629,14 @@ done3:
 
 wide1:
 	CMP $8, R4
-	BLT done15
+	BLT done19
 
-loop16:
+loop20:
 	CMP $1, R3
-	BGT more18
+	BGT more22
 	MOVD places_base+48(FP), R5
 
-loop19:
+loop23:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
@@ -11620,13 +11651,13 @@ loop19:
 	WORD $0x3d800a02 // str q2, [x16, #32]
 	WORD $0x3d800e03 // str q3, [x16, #48]
 	CMP R2, R5
-	BLT loop19
-	B done17
+	BLT loop23
+	B done21
 
-more18:
+more22:
 	MOVD places_base+48(FP), R5
 
-loop20:
+loop24:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
@@ -11636,8 +11667,11 @@ loop20:
 	WORD $0x3dc00e03 // ldr q3, [x16, #48]
 	ADD $8, R5
 	MOVD R3, R8
+	SUB $1, R8
+	CMP $1, R8
+	BLT done26
 
-loop21:
+loop27:
 	MOVW 0(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
@@ -11651,32 +11685,34 @@ loop21:
 	ADD $4, R5
 	SUB $1, R8
 	CMP $1, R8
-	BGT loop21
+	BGE loop27
+
+done26:
 	ADD R6<<3, R0, R16
 	WORD $0x3d800200 // str q0, [x16, #0]
 	WORD $0x3d800601 // str q1, [x16, #16]
 	WORD $0x3d800a02 // str q2, [x16, #32]
 	WORD $0x3d800e03 // str q3, [x16, #48]
 	CMP R2, R5
-	BLT loop20
+	BLT loop24
 
-done17:
+done21:
 	ADD $64, R0
 	ADD $64, R1
 	SUB $8, R4
 	CMP $8, R4
-	BGE loop16
+	BGE loop20
 
-done15:
+done19:
 	CMP $4, R4
-	BLT done22
+	BLT done28
 
-loop23:
+loop29:
 	CMP $1, R3
-	BGT more25
+	BGT more31
 	MOVD places_base+48(FP), R5
 
-loop26:
+loop32:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
@@ -11687,13 +11723,13 @@ loop26:
 	WORD $0x3d800200 // str q0, [x16, #0]
 	WORD $0x3d800601 // str q1, [x16, #16]
 	CMP R2, R5
-	BLT loop26
-	B done24
+	BLT loop32
+	B done30
 
-more25:
+more31:
 	MOVD places_base+48(FP), R5
 
-loop27:
+loop33:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
@@ -11701,8 +11737,11 @@ loop27:
 	WORD $0x3dc00601 // ldr q1, [x16, #16]
 	ADD $8, R5
 	MOVD R3, R8
+	SUB $1, R8
+	CMP $1, R8
+	BLT done35
 
-loop28:
+loop36:
 	MOVW 0(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
@@ -11712,30 +11751,32 @@ loop28:
 	ADD $4, R5
 	SUB $1, R8
 	CMP $1, R8
-	BGT loop28
+	BGE loop36
+
+done35:
 	ADD R6<<3, R0, R16
 	WORD $0x3d800200 // str q0, [x16, #0]
 	WORD $0x3d800601 // str q1, [x16, #16]
 	CMP R2, R5
-	BLT loop27
+	BLT loop33
 
-done24:
+done30:
 	ADD $32, R0
 	ADD $32, R1
 	SUB $4, R4
 	CMP $4, R4
-	BGE loop23
+	BGE loop29
 
-done22:
+done28:
 	CMP $2, R4
-	BLT done29
+	BLT done37
 
-loop30:
+loop38:
 	CMP $1, R3
-	BGT more32
+	BGT more40
 	MOVD places_base+48(FP), R5
 
-loop33:
+loop41:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
@@ -11744,21 +11785,24 @@ loop33:
 	ADD R6<<3, R0, R16
 	WORD $0x3d800200 // str q0, [x16, #0]
 	CMP R2, R5
-	BLT loop33
-	B done31
+	BLT loop41
+	B done39
 
-more32:
+more40:
 	MOVD places_base+48(FP), R5
 
-loop34:
+loop42:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00200 // ldr q0, [x16, #0]
 	ADD $8, R5
 	MOVD R3, R8
+	SUB $1, R8
+	CMP $1, R8
+	BLT done44
 
-loop35:
+loop45:
 	MOVW 0(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0x3dc00201 // ldr q1, [x16, #0]
@@ -11766,27 +11810,29 @@ loop35:
 	ADD $4, R5
 	SUB $1, R8
 	CMP $1, R8
-	BGT loop35
+	BGE loop45
+
+done44:
 	ADD R6<<3, R0, R16
 	WORD $0x3d800200 // str q0, [x16, #0]
 	CMP R2, R5
-	BLT loop34
+	BLT loop42
 
-done31:
+done39:
 	ADD $16, R0
 	ADD $16, R1
 	SUB $2, R4
 	CMP $2, R4
-	BGE loop30
+	BGE loop38
 
-done29:
+done37:
 	CMP $0, R4
-	BEQ whole36
+	BEQ whole46
 	CMP $1, R3
-	BGT more38
+	BGT more48
 	MOVD places_base+48(FP), R5
 
-loop39:
+loop49:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
@@ -11795,21 +11841,24 @@ loop39:
 	ADD R6<<3, R0, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
 	CMP R2, R5
-	BLT loop39
-	B done37
+	BLT loop49
+	B done47
 
-more38:
+more48:
 	MOVD places_base+48(FP), R5
 
-loop40:
+loop50:
 	MOVW 0(R5), R6
 	MOVW 4(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0xfd400200 // ldr d0, [x16, #0]
 	ADD $8, R5
 	MOVD R3, R8
+	SUB $1, R8
+	CMP $1, R8
+	BLT done52
 
-loop41:
+loop53:
 	MOVW 0(R5), R7
 	ADD R7<<3, R1, R16
 	WORD $0xfd400201 // ldr d1, [x16, #0]
@@ -11817,32 +11866,37 @@ loop41:
 	ADD $4, R5
 	SUB $1, R8
 	CMP $1, R8
-	BGT loop41
+	BGE loop53
+
+done52:
 	ADD R6<<3, R0, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
 	CMP R2, R5
-	BLT loop40
+	BLT loop50
 
-done37:
+done47:
 
-whole36:
+whole46:
 
 done2:
 	RET
 
-// func pileFloat64DotNEON(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
-TEXT ·pileFloat64DotNEON(SB), NOSPLIT, $0-144
+// func pileFloat64DotNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
+TEXT ·pileFloat64DotNEON(SB), NOSPLIT, $0-216
 	MOVD $constants<>(SB), R25
-	MOVD shapes_base+120(FP), R0
-	MOVD data_base+96(FP), R1
-	MOVD colWeights_base+72(FP), R2
-	MOVD sums_base+0(FP), R3
+	MOVD data0_base+96(FP), R0
+	MOVD data1_base+120(FP), R1
+	MOVD data2_base+144(FP), R2
+	MOVD data3_base+168(FP), R3
+	MOVD colWeights_base+72(FP), R4
+	MOVD sums_base+0(FP), R5
+	MOVD shapes_base+192(FP), R8
 
 matrix1:
-	MOVW 0(R0), R4
-	MOVW 4(R0), R6
-	MOVW 8(R0), R5
-	CMP $4, R6
+	MOVW 0(R8), R6
+	MOVW 4(R8), R9
+	MOVW 8(R8), R7
+	CMP $4, R9
 	BLT done3
 
 loop4:
@@ -11850,91 +11904,43 @@ loop4:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD R5, R8
-	LSL $3, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD R5, R9
-	LSL $3, R9
-	ADD R7, R9
-	MOVD R9, R8
-	MOVD R5, R10
-	LSL $3, R10
-	ADD R8, R10
-	MOVD R10, R9
 	MOVD $0, R10
-	MOVD R5, R11
-	CMP $8, R11
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done6
 
 loop7:
-	ADD R10<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R7, R16
+	ADD R10<<3, R1, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R8, R16
+	ADD R10<<3, R2, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R9, R16
+	ADD R10<<3, R3, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R10<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0x3dc00605 // ldr q5, [x16, #16]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R7, R16
+	ADD R10<<3, R1, R16
 	WORD $0x3dc00605 // ldr q5, [x16, #16]
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R8, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R9, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 	ADD R10<<3, R2, R16
-	WORD $0x3dc00a04 // ldr q4, [x16, #32]
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00a05 // ldr q5, [x16, #32]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R7, R16
-	WORD $0x3dc00a05 // ldr q5, [x16, #32]
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R8, R16
-	WORD $0x3dc00a05 // ldr q5, [x16, #32]
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R9, R16
-	WORD $0x3dc00a05 // ldr q5, [x16, #32]
+	ADD R10<<3, R3, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00e05 // ldr q5, [x16, #48]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R7, R16
-	WORD $0x3dc00e05 // ldr q5, [x16, #48]
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R8, R16
-	WORD $0x3dc00e05 // ldr q5, [x16, #48]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R9, R16
-	WORD $0x3dc00e05 // ldr q5, [x16, #48]
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $8, R10
-	SUB $8, R11
-	CMP $8, R11
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop7
 
 done6:
@@ -11942,26 +11948,18 @@ done6:
 	BLT done8
 
 loop9:
-	ADD R10<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R7, R16
+	ADD R10<<3, R1, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R8, R16
+	ADD R10<<3, R2, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R9, R16
+	ADD R10<<3, R3, R16
 	WORD $0x3dc00205 // ldr q5, [x16, #0]
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 	ADD $2, R10
@@ -11972,26 +11970,18 @@ loop9:
 done8:
 	CMP $0, R11
 	BEQ whole10
-	ADD R10<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R10<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R7, R16
+	ADD R10<<3, R1, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R8, R16
+	ADD R10<<3, R2, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R9, R16
+	ADD R10<<3, R3, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 
@@ -11999,7 +11989,7 @@ whole10:
 	MOVD dots_base+48(FP), R10
 	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R4<<3, R10, R16
+	ADD R6<<3, R10, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
 	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
@@ -12010,145 +12000,99 @@ whole10:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0xfd000e03 // str d3, [x16, #24]
-	MOVD R5, R10
+	MOVD R7, R10
 	LSL $3, R10
-	ADD R9, R10
-	MOVD R10, R1
-	ADD $4, R4
-	SUB $4, R6
-	CMP $4, R6
+	ADD R10, R0
+	ADD R10, R1
+	ADD R10, R2
+	ADD R10, R3
+	ADD $4, R6
+	SUB $4, R9
+	CMP $4, R9
 	BGE loop4
 
 done3:
-	CMP $3, R6
+	CMP $3, R9
 	BLT done11
 
 loop12:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
-	MOVD R5, R8
-	LSL $3, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD R5, R9
-	LSL $3, R9
-	ADD R7, R9
-	MOVD R9, R8
-	MOVD $0, R9
-	MOVD R5, R10
-	CMP $8, R10
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done14
 
 loop15:
-	ADD R9<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R9<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<3, R7, R16
+	ADD R10<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<3, R8, R16
+	ADD R10<<3, R2, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	ADD R9<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0x3dc00604 // ldr q4, [x16, #16]
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<3, R7, R16
+	ADD R10<<3, R1, R16
 	WORD $0x3dc00604 // ldr q4, [x16, #16]
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<3, R8, R16
+	ADD R10<<3, R2, R16
 	WORD $0x3dc00604 // ldr q4, [x16, #16]
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R9<<3, R2, R16
-	WORD $0x3dc00a03 // ldr q3, [x16, #32]
-	ADD R9<<3, R1, R16
-	WORD $0x3dc00a04 // ldr q4, [x16, #32]
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<3, R7, R16
-	WORD $0x3dc00a04 // ldr q4, [x16, #32]
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<3, R8, R16
-	WORD $0x3dc00a04 // ldr q4, [x16, #32]
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R9<<3, R2, R16
-	WORD $0x3dc00e03 // ldr q3, [x16, #48]
-	ADD R9<<3, R1, R16
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<3, R7, R16
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<3, R8, R16
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD $8, R9
-	SUB $8, R10
-	CMP $8, R10
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop15
 
 done14:
-	CMP $2, R10
+	CMP $2, R11
 	BLT done16
 
 loop17:
-	ADD R9<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R9<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<3, R7, R16
+	ADD R10<<3, R1, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<3, R8, R16
+	ADD R10<<3, R2, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD $2, R9
-	SUB $2, R10
-	CMP $2, R10
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop17
 
 done16:
-	CMP $0, R10
+	CMP $0, R11
 	BEQ whole18
-	ADD R9<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R9<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<3, R7, R16
+	ADD R10<<3, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<3, R8, R16
+	ADD R10<<3, R2, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
 
 whole18:
-	MOVD dots_base+48(FP), R9
+	MOVD dots_base+48(FP), R10
 	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	ADD R4<<3, R9, R16
+	ADD R6<<3, R10, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
@@ -12156,370 +12100,267 @@ whole18:
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0xfd000a02 // str d2, [x16, #16]
-	MOVD R5, R9
-	LSL $3, R9
-	ADD R8, R9
-	MOVD R9, R1
-	ADD $3, R4
-	SUB $3, R6
-	CMP $3, R6
+	MOVD R7, R10
+	LSL $3, R10
+	ADD R10, R0
+	ADD R10, R1
+	ADD R10, R2
+	ADD $3, R6
+	SUB $3, R9
+	CMP $3, R9
 	BGE loop12
 
 done11:
-	CMP $2, R6
+	CMP $2, R9
 	BLT done19
 
 loop20:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
-	MOVD R5, R8
-	LSL $3, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD $0, R8
-	MOVD R5, R9
-	CMP $8, R9
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done22
 
 loop23:
-	ADD R8<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R8<<3, R1, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00602 // ldr q2, [x16, #16]
-	ADD R8<<3, R1, R16
-	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00a02 // ldr q2, [x16, #32]
-	ADD R8<<3, R1, R16
-	WORD $0x3dc00a03 // ldr q3, [x16, #32]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00a03 // ldr q3, [x16, #32]
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00e02 // ldr q2, [x16, #48]
-	ADD R8<<3, R1, R16
-	WORD $0x3dc00e03 // ldr q3, [x16, #48]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00e03 // ldr q3, [x16, #48]
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD $8, R8
-	SUB $8, R9
-	CMP $8, R9
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop23
 
 done22:
-	CMP $2, R9
+	CMP $2, R11
 	BLT done24
 
 loop25:
-	ADD R8<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R8<<3, R1, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD $2, R8
-	SUB $2, R9
-	CMP $2, R9
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop25
 
 done24:
-	CMP $0, R9
+	CMP $0, R11
 	BEQ whole26
-	ADD R8<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0xfd400202 // ldr d2, [x16, #0]
-	ADD R8<<3, R1, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<3, R7, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R10<<3, R4, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
 
 whole26:
-	MOVD dots_base+48(FP), R8
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	ADD R4<<3, R8, R16
+	MOVD dots_base+48(FP), R10
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	ADD R6<<3, R10, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	MOVD R5, R8
-	LSL $3, R8
-	ADD R7, R8
-	MOVD R8, R1
-	ADD $2, R4
-	SUB $2, R6
-	CMP $2, R6
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0xfd000602 // str d2, [x16, #8]
+	MOVD R7, R10
+	LSL $3, R10
+	ADD R10, R0
+	ADD R10, R1
+	ADD $2, R6
+	SUB $2, R9
+	CMP $2, R9
 	BGE loop20
 
 done19:
-	CMP $1, R6
+	CMP $1, R9
 	BLT done27
 
 loop28:
 	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD $0, R7
-	MOVD R5, R8
-	CMP $8, R8
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done30
 
 loop31:
-	ADD R7<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00201 // ldr q1, [x16, #0]
-	ADD R7<<3, R1, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00601 // ldr q1, [x16, #16]
-	ADD R7<<3, R1, R16
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00602 // ldr q2, [x16, #16]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00a01 // ldr q1, [x16, #32]
-	ADD R7<<3, R1, R16
-	WORD $0x3dc00a02 // ldr q2, [x16, #32]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00e01 // ldr q1, [x16, #48]
-	ADD R7<<3, R1, R16
-	WORD $0x3dc00e02 // ldr q2, [x16, #48]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD $8, R7
-	SUB $8, R8
-	CMP $8, R8
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00603 // ldr q3, [x16, #16]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop31
 
 done30:
-	CMP $2, R8
+	CMP $2, R11
 	BLT done32
 
 loop33:
-	ADD R7<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00201 // ldr q1, [x16, #0]
-	ADD R7<<3, R1, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD $2, R7
-	SUB $2, R8
-	CMP $2, R8
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00203 // ldr q3, [x16, #0]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop33
 
 done32:
-	CMP $0, R8
+	CMP $0, R11
 	BEQ whole34
-	ADD R7<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0xfd400201 // ldr d1, [x16, #0]
-	ADD R7<<3, R1, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400202 // ldr d2, [x16, #0]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R10<<3, R0, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 
 whole34:
-	MOVD dots_base+48(FP), R7
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	MOVD dots_base+48(FP), R10
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD R4<<3, R7, R16
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R6<<3, R10, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
-	MOVD R5, R7
-	LSL $3, R7
-	ADD R1, R7
-	MOVD R7, R1
-	ADD $1, R4
-	SUB $1, R6
-	CMP $1, R6
+	MOVD R7, R10
+	LSL $3, R10
+	ADD R10, R0
+	ADD $1, R6
+	SUB $1, R9
+	CMP $1, R9
 	BGE loop28
 
 done27:
-	LSL $3, R5
-	ADD R5, R2
-	ADD R5, R3
-	ADD $12, R0
-	MOVD shapes_len+128(FP), R7
-	LSL $2, R7
-	MOVD shapes_base+120(FP), R8
-	ADD R8, R7
-	CMP R7, R0
+	LSL $3, R7
+	ADD R7, R4
+	ADD R7, R5
+	ADD $12, R8
+	MOVD shapes_len+200(FP), R10
+	LSL $2, R10
+	MOVD shapes_base+192(FP), R11
+	ADD R11, R10
+	CMP R10, R8
 	BLT matrix1
 	RET
 
-// func pileFloat64BothNEON(sums, rowWeights, dots, colWeights []float64, data []float64, shapes []int32)
-TEXT ·pileFloat64BothNEON(SB), NOSPLIT, $0-144
+// func pileFloat64BothNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
+TEXT ·pileFloat64BothNEON(SB), NOSPLIT, $0-216
 	MOVD $constants<>(SB), R25
-	MOVD shapes_base+120(FP), R0
-	MOVD data_base+96(FP), R1
-	MOVD colWeights_base+72(FP), R2
-	MOVD sums_base+0(FP), R3
+	MOVD data0_base+96(FP), R0
+	MOVD data1_base+120(FP), R1
+	MOVD data2_base+144(FP), R2
+	MOVD data3_base+168(FP), R3
+	MOVD colWeights_base+72(FP), R4
+	MOVD sums_base+0(FP), R5
+	MOVD shapes_base+192(FP), R8
 
 matrix1:
-	MOVW 0(R0), R4
-	MOVW 4(R0), R6
-	MOVW 8(R0), R5
-	CMP $4, R6
+	MOVW 0(R8), R6
+	MOVW 4(R8), R9
+	MOVW 8(R8), R7
+	CMP $4, R9
 	BLT done3
 
 loop4:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD R5, R8
-	LSL $3, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD R5, R9
-	LSL $3, R9
-	ADD R7, R9
-	MOVD R9, R8
-	MOVD R5, R10
-	LSL $3, R10
-	ADD R8, R10
-	MOVD R10, R9
 	MOVD rowWeights_base+24(FP), R10
-	ADD R4<<3, R10, R16
-	WORD $0x4d40ce04 // ld1r {v4.2d}, [x16]
+	ADD R6<<3, R10, R16
+	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
 	ADD $8, R16, R17
-	WORD $0x4d40ce25 // ld1r {v5.2d}, [x17]
+	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
 	ADD $16, R16, R17
-	WORD $0x4d40ce26 // ld1r {v6.2d}, [x17]
+	WORD $0x4d40ce22 // ld1r {v2.2d}, [x17]
 	ADD $24, R16, R17
-	WORD $0x4d40ce27 // ld1r {v7.2d}, [x17]
+	WORD $0x4d40ce23 // ld1r {v3.2d}, [x17]
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	WORD $0x4f00e407 // movi v7.16b, #0
 	MOVD $0, R10
-	MOVD R5, R11
-	CMP $8, R11
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done6
 
 loop7:
-	ADD R10<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	ADD R10<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00209 // ldr q9, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
 	ADD R10<<3, R1, R16
 	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<3, R7, R16
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
+	ADD R10<<3, R2, R16
 	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<3, R8, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<3, R9, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
 	ADD R10<<3, R3, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800209 // str q9, [x16, #0]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	ADD R10<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00609 // ldr q9, [x16, #16]
+	ADD R10<<3, R0, R16
+	WORD $0x3dc0060a // ldr q10, [x16, #16]
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
 	ADD R10<<3, R1, R16
 	WORD $0x3dc0060a // ldr q10, [x16, #16]
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<3, R7, R16
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
+	ADD R10<<3, R2, R16
 	WORD $0x3dc0060a // ldr q10, [x16, #16]
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<3, R8, R16
-	WORD $0x3dc0060a // ldr q10, [x16, #16]
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<3, R9, R16
-	WORD $0x3dc0060a // ldr q10, [x16, #16]
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
 	ADD R10<<3, R3, R16
+	WORD $0x3dc0060a // ldr q10, [x16, #16]
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800609 // str q9, [x16, #16]
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00a08 // ldr q8, [x16, #32]
-	ADD R10<<3, R3, R16
-	WORD $0x3dc00a09 // ldr q9, [x16, #32]
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00a0a // ldr q10, [x16, #32]
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<3, R7, R16
-	WORD $0x3dc00a0a // ldr q10, [x16, #32]
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<3, R8, R16
-	WORD $0x3dc00a0a // ldr q10, [x16, #32]
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<3, R9, R16
-	WORD $0x3dc00a0a // ldr q10, [x16, #32]
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3d800a09 // str q9, [x16, #32]
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00e08 // ldr q8, [x16, #48]
-	ADD R10<<3, R3, R16
-	WORD $0x3dc00e09 // ldr q9, [x16, #48]
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00e0a // ldr q10, [x16, #48]
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<3, R7, R16
-	WORD $0x3dc00e0a // ldr q10, [x16, #48]
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<3, R8, R16
-	WORD $0x3dc00e0a // ldr q10, [x16, #48]
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<3, R9, R16
-	WORD $0x3dc00e0a // ldr q10, [x16, #48]
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3d800e09 // str q9, [x16, #48]
-	ADD $8, R10
-	SUB $8, R11
-	CMP $8, R11
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop7
 
 done6:
@@ -12527,35 +12368,27 @@ done6:
 	BLT done8
 
 loop9:
-	ADD R10<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	ADD R10<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00209 // ldr q9, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
 	ADD R10<<3, R1, R16
 	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<3, R7, R16
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
+	ADD R10<<3, R2, R16
 	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<3, R8, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<3, R9, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
 	ADD R10<<3, R3, R16
+	WORD $0x3dc0020a // ldr q10, [x16, #0]
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800209 // str q9, [x16, #0]
 	ADD $2, R10
 	SUB $2, R11
@@ -12565,552 +12398,423 @@ loop9:
 done8:
 	CMP $0, R11
 	BEQ whole10
-	ADD R10<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
-	ADD R10<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0xfd400209 // ldr d9, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
 	ADD R10<<3, R1, R16
 	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<3, R7, R16
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
+	ADD R10<<3, R2, R16
 	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<3, R8, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<3, R9, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
 	ADD R10<<3, R3, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	ADD R10<<3, R5, R16
 	WORD $0xfd000209 // str d9, [x16, #0]
 
 whole10:
 	MOVD dots_base+48(FP), R10
-	WORD $0x6e004008 // ext v8.16b, v0.16b, v0.16b, #8
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	ADD R4<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014028 // ext v8.16b, v1.16b, v1.16b, #8
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0xfd000a02 // str d2, [x16, #16]
-	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0xfd000e03 // str d3, [x16, #24]
-	MOVD R5, R10
+	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	ADD R6<<3, R10, R16
+	WORD $0xfd000204 // str d4, [x16, #0]
+	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0xfd000605 // str d5, [x16, #8]
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0xfd000a06 // str d6, [x16, #16]
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0xfd000e07 // str d7, [x16, #24]
+	MOVD R7, R10
 	LSL $3, R10
-	ADD R9, R10
-	MOVD R10, R1
-	ADD $4, R4
-	SUB $4, R6
-	CMP $4, R6
+	ADD R10, R0
+	ADD R10, R1
+	ADD R10, R2
+	ADD R10, R3
+	ADD $4, R6
+	SUB $4, R9
+	CMP $4, R9
 	BGE loop4
 
 done3:
-	CMP $3, R6
+	CMP $3, R9
 	BLT done11
 
 loop12:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	MOVD R5, R8
-	LSL $3, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD R5, R9
-	LSL $3, R9
-	ADD R7, R9
-	MOVD R9, R8
-	MOVD rowWeights_base+24(FP), R9
-	ADD R4<<3, R9, R16
-	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
+	MOVD rowWeights_base+24(FP), R10
+	ADD R6<<3, R10, R16
+	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
 	ADD $8, R16, R17
-	WORD $0x4d40ce24 // ld1r {v4.2d}, [x17]
+	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
 	ADD $16, R16, R17
-	WORD $0x4d40ce25 // ld1r {v5.2d}, [x17]
-	MOVD $0, R9
-	MOVD R5, R10
-	CMP $8, R10
+	WORD $0x4d40ce22 // ld1r {v2.2d}, [x17]
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done14
 
 loop15:
-	ADD R9<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R9<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R9<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<3, R7, R16
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<3, R1, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<3, R8, R16
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R2, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	ADD R9<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00607 // ldr q7, [x16, #16]
-	ADD R9<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<3, R7, R16
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<3, R1, R16
 	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<3, R8, R16
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R2, R16
 	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800607 // str q7, [x16, #16]
-	ADD R9<<3, R2, R16
-	WORD $0x3dc00a06 // ldr q6, [x16, #32]
-	ADD R9<<3, R3, R16
-	WORD $0x3dc00a07 // ldr q7, [x16, #32]
-	ADD R9<<3, R1, R16
-	WORD $0x3dc00a08 // ldr q8, [x16, #32]
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<3, R7, R16
-	WORD $0x3dc00a08 // ldr q8, [x16, #32]
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<3, R8, R16
-	WORD $0x3dc00a08 // ldr q8, [x16, #32]
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
-	WORD $0x3d800a07 // str q7, [x16, #32]
-	ADD R9<<3, R2, R16
-	WORD $0x3dc00e06 // ldr q6, [x16, #48]
-	ADD R9<<3, R3, R16
-	WORD $0x3dc00e07 // ldr q7, [x16, #48]
-	ADD R9<<3, R1, R16
-	WORD $0x3dc00e08 // ldr q8, [x16, #48]
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<3, R7, R16
-	WORD $0x3dc00e08 // ldr q8, [x16, #48]
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<3, R8, R16
-	WORD $0x3dc00e08 // ldr q8, [x16, #48]
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
-	WORD $0x3d800e07 // str q7, [x16, #48]
-	ADD $8, R9
-	SUB $8, R10
-	CMP $8, R10
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop15
 
 done14:
-	CMP $2, R10
+	CMP $2, R11
 	BLT done16
 
 loop17:
-	ADD R9<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R9<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R9<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<3, R7, R16
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<3, R1, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<3, R8, R16
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R2, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD $2, R9
-	SUB $2, R10
-	CMP $2, R10
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop17
 
 done16:
-	CMP $0, R10
+	CMP $0, R11
 	BEQ whole18
-	ADD R9<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400206 // ldr d6, [x16, #0]
-	ADD R9<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0xfd400207 // ldr d7, [x16, #0]
-	ADD R9<<3, R1, R16
+	ADD R10<<3, R0, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<3, R7, R16
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<3, R1, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<3, R8, R16
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R2, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	ADD R10<<3, R5, R16
 	WORD $0xfd000207 // str d7, [x16, #0]
 
 whole18:
-	MOVD dots_base+48(FP), R9
-	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	ADD R4<<3, R9, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0xfd000a02 // str d2, [x16, #16]
-	MOVD R5, R9
-	LSL $3, R9
-	ADD R8, R9
-	MOVD R9, R1
-	ADD $3, R4
-	SUB $3, R6
-	CMP $3, R6
+	MOVD dots_base+48(FP), R10
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	ADD R6<<3, R10, R16
+	WORD $0xfd000203 // str d3, [x16, #0]
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0xfd000604 // str d4, [x16, #8]
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0xfd000a05 // str d5, [x16, #16]
+	MOVD R7, R10
+	LSL $3, R10
+	ADD R10, R0
+	ADD R10, R1
+	ADD R10, R2
+	ADD $3, R6
+	SUB $3, R9
+	CMP $3, R9
 	BGE loop12
 
 done11:
-	CMP $2, R6
+	CMP $2, R9
 	BLT done19
 
 loop20:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	MOVD R5, R8
-	LSL $3, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD rowWeights_base+24(FP), R8
-	ADD R4<<3, R8, R16
-	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
+	MOVD rowWeights_base+24(FP), R10
+	ADD R6<<3, R10, R16
+	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
 	ADD $8, R16, R17
-	WORD $0x4d40ce23 // ld1r {v3.2d}, [x17]
-	MOVD $0, R8
-	MOVD R5, R9
-	CMP $8, R9
+	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done22
 
 loop23:
-	ADD R8<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	ADD R8<<3, R1, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800205 // str q5, [x16, #0]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	ADD R8<<3, R1, R16
+	ADD R10<<3, R5, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800207 // str q7, [x16, #0]
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800605 // str q5, [x16, #16]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00a04 // ldr q4, [x16, #32]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00a05 // ldr q5, [x16, #32]
-	ADD R8<<3, R1, R16
-	WORD $0x3dc00a06 // ldr q6, [x16, #32]
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00a06 // ldr q6, [x16, #32]
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800a05 // str q5, [x16, #32]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00e05 // ldr q5, [x16, #48]
-	ADD R8<<3, R1, R16
-	WORD $0x3dc00e06 // ldr q6, [x16, #48]
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00e06 // ldr q6, [x16, #48]
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800e05 // str q5, [x16, #48]
-	ADD $8, R8
-	SUB $8, R9
-	CMP $8, R9
+	ADD R10<<3, R5, R16
+	WORD $0x3dc00607 // ldr q7, [x16, #16]
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800607 // str q7, [x16, #16]
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop23
 
 done22:
-	CMP $2, R9
+	CMP $2, R11
 	BLT done24
 
 loop25:
-	ADD R8<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	ADD R8<<3, R1, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<3, R7, R16
-	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800205 // str q5, [x16, #0]
-	ADD $2, R8
-	SUB $2, R9
-	CMP $2, R9
+	ADD R10<<3, R5, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<3, R1, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800207 // str q7, [x16, #0]
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop25
 
 done24:
-	CMP $0, R9
+	CMP $0, R11
 	BEQ whole26
-	ADD R8<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R8<<3, R3, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	ADD R8<<3, R1, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400206 // ldr d6, [x16, #0]
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<3, R7, R16
-	WORD $0xfd400206 // ldr d6, [x16, #0]
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0xfd000205 // str d5, [x16, #0]
+	ADD R10<<3, R5, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<3, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R5, R16
+	WORD $0xfd000207 // str d7, [x16, #0]
 
 whole26:
-	MOVD dots_base+48(FP), R8
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R4<<3, R8, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	MOVD R5, R8
-	LSL $3, R8
-	ADD R7, R8
-	MOVD R8, R1
-	ADD $2, R4
-	SUB $2, R6
-	CMP $2, R6
+	MOVD dots_base+48(FP), R10
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	ADD R6<<3, R10, R16
+	WORD $0xfd000202 // str d2, [x16, #0]
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0xfd000604 // str d4, [x16, #8]
+	MOVD R7, R10
+	LSL $3, R10
+	ADD R10, R0
+	ADD R10, R1
+	ADD $2, R6
+	SUB $2, R9
+	CMP $2, R9
 	BGE loop20
 
 done19:
-	CMP $1, R6
+	CMP $1, R9
 	BLT done27
 
 loop28:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD rowWeights_base+24(FP), R7
-	ADD R4<<3, R7, R16
-	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
-	MOVD $0, R7
-	MOVD R5, R8
-	CMP $8, R8
+	MOVD rowWeights_base+24(FP), R10
+	ADD R6<<3, R10, R16
+	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done30
 
 loop31:
-	ADD R7<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R7<<3, R3, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R7<<3, R1, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800203 // str q3, [x16, #0]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00602 // ldr q2, [x16, #16]
-	ADD R7<<3, R3, R16
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	ADD R7<<3, R1, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800603 // str q3, [x16, #16]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00a02 // ldr q2, [x16, #32]
-	ADD R7<<3, R3, R16
-	WORD $0x3dc00a03 // ldr q3, [x16, #32]
-	ADD R7<<3, R1, R16
-	WORD $0x3dc00a04 // ldr q4, [x16, #32]
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800a03 // str q3, [x16, #32]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00e02 // ldr q2, [x16, #48]
-	ADD R7<<3, R3, R16
-	WORD $0x3dc00e03 // ldr q3, [x16, #48]
-	ADD R7<<3, R1, R16
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800e03 // str q3, [x16, #48]
-	ADD $8, R7
-	SUB $8, R8
-	CMP $8, R8
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800604 // str q4, [x16, #16]
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop31
 
 done30:
-	CMP $2, R8
+	CMP $2, R11
 	BLT done32
 
 loop33:
-	ADD R7<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R7<<3, R3, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R7<<3, R1, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800203 // str q3, [x16, #0]
-	ADD $2, R7
-	SUB $2, R8
-	CMP $2, R8
+	ADD R10<<3, R0, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop33
 
 done32:
-	CMP $0, R8
+	CMP $0, R11
 	BEQ whole34
-	ADD R7<<3, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0xfd400202 // ldr d2, [x16, #0]
-	ADD R7<<3, R3, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R7<<3, R1, R16
+	ADD R10<<3, R5, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0xfd000203 // str d3, [x16, #0]
+	ADD R10<<3, R0, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	ADD R10<<3, R5, R16
+	WORD $0xfd000204 // str d4, [x16, #0]
 
 whole34:
-	MOVD dots_base+48(FP), R7
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	ADD R4<<3, R7, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	MOVD R5, R7
-	LSL $3, R7
-	ADD R1, R7
-	MOVD R7, R1
-	ADD $1, R4
-	SUB $1, R6
-	CMP $1, R6
+	MOVD dots_base+48(FP), R10
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD R6<<3, R10, R16
+	WORD $0xfd000201 // str d1, [x16, #0]
+	MOVD R7, R10
+	LSL $3, R10
+	ADD R10, R0
+	ADD $1, R6
+	SUB $1, R9
+	CMP $1, R9
 	BGE loop28
 
 done27:
-	LSL $3, R5
-	ADD R5, R2
-	ADD R5, R3
-	ADD $12, R0
-	MOVD shapes_len+128(FP), R7
-	LSL $2, R7
-	MOVD shapes_base+120(FP), R8
-	ADD R8, R7
-	CMP R7, R0
+	LSL $3, R7
+	ADD R7, R4
+	ADD R7, R5
+	ADD $12, R8
+	MOVD shapes_len+200(FP), R10
+	LSL $2, R10
+	MOVD shapes_base+192(FP), R11
+	ADD R11, R10
+	CMP R10, R8
 	BLT matrix1
 	RET
 
-// func pileFloat32DotNEON(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
-TEXT ·pileFloat32DotNEON(SB), NOSPLIT, $0-144
+// func pileFloat32DotNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
+TEXT ·pileFloat32DotNEON(SB), NOSPLIT, $0-216
 	MOVD $constants<>(SB), R25
-	MOVD shapes_base+120(FP), R0
-	MOVD data_base+96(FP), R1
-	MOVD colWeights_base+72(FP), R2
-	MOVD sums_base+0(FP), R3
+	MOVD data0_base+96(FP), R0
+	MOVD data1_base+120(FP), R1
+	MOVD data2_base+144(FP), R2
+	MOVD data3_base+168(FP), R3
+	MOVD colWeights_base+72(FP), R4
+	MOVD sums_base+0(FP), R5
+	MOVD shapes_base+192(FP), R8
 
 matrix1:
-	MOVW 0(R0), R4
-	MOVW 4(R0), R6
-	MOVW 8(R0), R5
-	CMP $4, R6
+	MOVW 0(R8), R6
+	MOVW 4(R8), R9
+	MOVW 8(R8), R7
+	CMP $4, R9
 	BLT done3
 
 loop4:
@@ -13118,107 +12822,51 @@ loop4:
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD R5, R8
-	LSL $2, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD R5, R9
-	LSL $2, R9
-	ADD R7, R9
-	MOVD R9, R8
-	MOVD R5, R10
-	LSL $2, R10
-	ADD R8, R10
-	MOVD R10, R9
 	MOVD $0, R10
-	MOVD R5, R11
-	CMP $8, R11
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done6
 
 loop7:
-	ADD R10<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R7, R16
+	ADD R10<<2, R1, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R8, R16
+	ADD R10<<2, R2, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R9, R16
+	ADD R10<<2, R3, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R10<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xfd400605 // ldr d5, [x16, #8]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R7, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R8, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R9, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00a04 // ldr q4, [x16, #32]
 	ADD R10<<2, R1, R16
-	WORD $0xfd400a05 // ldr d5, [x16, #16]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R7, R16
-	WORD $0xfd400a05 // ldr d5, [x16, #16]
+	WORD $0xfd400605 // ldr d5, [x16, #8]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R8, R16
-	WORD $0xfd400a05 // ldr d5, [x16, #16]
+	ADD R10<<2, R2, R16
+	WORD $0xfd400605 // ldr d5, [x16, #8]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R9, R16
-	WORD $0xfd400a05 // ldr d5, [x16, #16]
+	ADD R10<<2, R3, R16
+	WORD $0xfd400605 // ldr d5, [x16, #8]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	ADD R10<<2, R1, R16
-	WORD $0xfd400e05 // ldr d5, [x16, #24]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R7, R16
-	WORD $0xfd400e05 // ldr d5, [x16, #24]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R8, R16
-	WORD $0xfd400e05 // ldr d5, [x16, #24]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R9, R16
-	WORD $0xfd400e05 // ldr d5, [x16, #24]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $8, R10
-	SUB $8, R11
-	CMP $8, R11
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop7
 
 done6:
@@ -13226,29 +12874,21 @@ done6:
 	BLT done8
 
 loop9:
-	ADD R10<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R7, R16
+	ADD R10<<2, R1, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R8, R16
+	ADD R10<<2, R2, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R9, R16
+	ADD R10<<2, R3, R16
 	WORD $0xfd400205 // ldr d5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
@@ -13260,29 +12900,21 @@ loop9:
 done8:
 	CMP $0, R11
 	BEQ whole10
-	ADD R10<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R10<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xbd400205 // ldr s5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R7, R16
+	ADD R10<<2, R1, R16
 	WORD $0xbd400205 // ldr s5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R8, R16
+	ADD R10<<2, R2, R16
 	WORD $0xbd400205 // ldr s5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R9, R16
+	ADD R10<<2, R3, R16
 	WORD $0xbd400205 // ldr s5, [x16, #0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
@@ -13291,7 +12923,7 @@ whole10:
 	MOVD dots_base+48(FP), R10
 	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R4<<3, R10, R16
+	ADD R6<<3, R10, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
 	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
@@ -13302,163 +12934,111 @@ whole10:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0xfd000e03 // str d3, [x16, #24]
-	MOVD R5, R10
+	MOVD R7, R10
 	LSL $2, R10
-	ADD R9, R10
-	MOVD R10, R1
-	ADD $4, R4
-	SUB $4, R6
-	CMP $4, R6
+	ADD R10, R0
+	ADD R10, R1
+	ADD R10, R2
+	ADD R10, R3
+	ADD $4, R6
+	SUB $4, R9
+	CMP $4, R9
 	BGE loop4
 
 done3:
-	CMP $3, R6
+	CMP $3, R9
 	BLT done11
 
 loop12:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
-	MOVD R5, R8
-	LSL $2, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD R5, R9
-	LSL $2, R9
-	ADD R7, R9
-	MOVD R9, R8
-	MOVD $0, R9
-	MOVD R5, R10
-	CMP $8, R10
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done14
 
 loop15:
-	ADD R9<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R9<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<2, R7, R16
+	ADD R10<<2, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<2, R8, R16
+	ADD R10<<2, R2, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	ADD R9<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xfd400604 // ldr d4, [x16, #8]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<2, R7, R16
+	ADD R10<<2, R1, R16
 	WORD $0xfd400604 // ldr d4, [x16, #8]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<2, R8, R16
+	ADD R10<<2, R2, R16
 	WORD $0xfd400604 // ldr d4, [x16, #8]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R9<<3, R2, R16
-	WORD $0x3dc00a03 // ldr q3, [x16, #32]
-	ADD R9<<2, R1, R16
-	WORD $0xfd400a04 // ldr d4, [x16, #16]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<2, R7, R16
-	WORD $0xfd400a04 // ldr d4, [x16, #16]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<2, R8, R16
-	WORD $0xfd400a04 // ldr d4, [x16, #16]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R9<<3, R2, R16
-	WORD $0x3dc00e03 // ldr q3, [x16, #48]
-	ADD R9<<2, R1, R16
-	WORD $0xfd400e04 // ldr d4, [x16, #24]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<2, R7, R16
-	WORD $0xfd400e04 // ldr d4, [x16, #24]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<2, R8, R16
-	WORD $0xfd400e04 // ldr d4, [x16, #24]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD $8, R9
-	SUB $8, R10
-	CMP $8, R10
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop15
 
 done14:
-	CMP $2, R10
+	CMP $2, R11
 	BLT done16
 
 loop17:
-	ADD R9<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R9<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<2, R7, R16
+	ADD R10<<2, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<2, R8, R16
+	ADD R10<<2, R2, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD $2, R9
-	SUB $2, R10
-	CMP $2, R10
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop17
 
 done16:
-	CMP $0, R10
+	CMP $0, R11
 	BEQ whole18
-	ADD R9<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R9<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xbd400204 // ldr s4, [x16, #0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R9<<2, R7, R16
+	ADD R10<<2, R1, R16
 	WORD $0xbd400204 // ldr s4, [x16, #0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R9<<2, R8, R16
+	ADD R10<<2, R2, R16
 	WORD $0xbd400204 // ldr s4, [x16, #0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
 
 whole18:
-	MOVD dots_base+48(FP), R9
+	MOVD dots_base+48(FP), R10
 	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	ADD R4<<3, R9, R16
+	ADD R6<<3, R10, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
@@ -13466,404 +13046,287 @@ whole18:
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0xfd000a02 // str d2, [x16, #16]
-	MOVD R5, R9
-	LSL $2, R9
-	ADD R8, R9
-	MOVD R9, R1
-	ADD $3, R4
-	SUB $3, R6
-	CMP $3, R6
+	MOVD R7, R10
+	LSL $2, R10
+	ADD R10, R0
+	ADD R10, R1
+	ADD R10, R2
+	ADD $3, R6
+	SUB $3, R9
+	CMP $3, R9
 	BGE loop12
 
 done11:
-	CMP $2, R6
+	CMP $2, R9
 	BLT done19
 
 loop20:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
-	MOVD R5, R8
-	LSL $2, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD $0, R8
-	MOVD R5, R9
-	CMP $8, R9
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done22
 
 loop23:
-	ADD R8<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00602 // ldr q2, [x16, #16]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400603 // ldr d3, [x16, #8]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400603 // ldr d3, [x16, #8]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00a02 // ldr q2, [x16, #32]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400a03 // ldr d3, [x16, #16]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400a03 // ldr d3, [x16, #16]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00e02 // ldr q2, [x16, #48]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400e03 // ldr d3, [x16, #24]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400e03 // ldr d3, [x16, #24]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD $8, R8
-	SUB $8, R9
-	CMP $8, R9
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<2, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400605 // ldr d5, [x16, #8]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R10<<2, R1, R16
+	WORD $0xfd400605 // ldr d5, [x16, #8]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop23
 
 done22:
-	CMP $2, R9
+	CMP $2, R11
 	BLT done24
 
 loop25:
-	ADD R8<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD $2, R8
-	SUB $2, R9
-	CMP $2, R9
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<2, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop25
 
 done24:
-	CMP $0, R9
+	CMP $0, R11
 	BEQ whole26
-	ADD R8<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0xfd400202 // ldr d2, [x16, #0]
-	ADD R8<<2, R1, R16
-	WORD $0xbd400203 // ldr s3, [x16, #0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R8<<2, R7, R16
-	WORD $0xbd400203 // ldr s3, [x16, #0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD R10<<3, R4, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xbd400205 // ldr s5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD R10<<2, R1, R16
+	WORD $0xbd400205 // ldr s5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
 
 whole26:
-	MOVD dots_base+48(FP), R8
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	ADD R4<<3, R8, R16
+	MOVD dots_base+48(FP), R10
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	ADD R6<<3, R10, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	MOVD R5, R8
-	LSL $2, R8
-	ADD R7, R8
-	MOVD R8, R1
-	ADD $2, R4
-	SUB $2, R6
-	CMP $2, R6
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0xfd000602 // str d2, [x16, #8]
+	MOVD R7, R10
+	LSL $2, R10
+	ADD R10, R0
+	ADD R10, R1
+	ADD $2, R6
+	SUB $2, R9
+	CMP $2, R9
 	BGE loop20
 
 done19:
-	CMP $1, R6
+	CMP $1, R9
 	BLT done27
 
 loop28:
 	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD $0, R7
-	MOVD R5, R8
-	CMP $8, R8
+	WORD $0x4f00e401 // movi v1.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done30
 
 loop31:
-	ADD R7<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00201 // ldr q1, [x16, #0]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400202 // ldr d2, [x16, #0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00601 // ldr q1, [x16, #16]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400602 // ldr d2, [x16, #8]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00a01 // ldr q1, [x16, #32]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400a02 // ldr d2, [x16, #16]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00e01 // ldr q1, [x16, #48]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400e02 // ldr d2, [x16, #24]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD $8, R7
-	SUB $8, R8
-	CMP $8, R8
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400603 // ldr d3, [x16, #8]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop31
 
 done30:
-	CMP $2, R8
+	CMP $2, R11
 	BLT done32
 
 loop33:
-	ADD R7<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00201 // ldr q1, [x16, #0]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400202 // ldr d2, [x16, #0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	ADD $2, R7
-	SUB $2, R8
-	CMP $2, R8
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400203 // ldr d3, [x16, #0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop33
 
 done32:
-	CMP $0, R8
+	CMP $0, R11
 	BEQ whole34
-	ADD R7<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0xfd400201 // ldr d1, [x16, #0]
-	ADD R7<<2, R1, R16
-	WORD $0xbd400202 // ldr s2, [x16, #0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R10<<3, R4, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xbd400203 // ldr s3, [x16, #0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 
 whole34:
-	MOVD dots_base+48(FP), R7
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	MOVD dots_base+48(FP), R10
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD R4<<3, R7, R16
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R6<<3, R10, R16
 	WORD $0xfd000200 // str d0, [x16, #0]
-	MOVD R5, R7
-	LSL $2, R7
-	ADD R1, R7
-	MOVD R7, R1
-	ADD $1, R4
-	SUB $1, R6
-	CMP $1, R6
+	MOVD R7, R10
+	LSL $2, R10
+	ADD R10, R0
+	ADD $1, R6
+	SUB $1, R9
+	CMP $1, R9
 	BGE loop28
 
 done27:
-	LSL $3, R5
-	ADD R5, R2
-	ADD R5, R3
-	ADD $12, R0
-	MOVD shapes_len+128(FP), R7
-	LSL $2, R7
-	MOVD shapes_base+120(FP), R8
-	ADD R8, R7
-	CMP R7, R0
+	LSL $3, R7
+	ADD R7, R4
+	ADD R7, R5
+	ADD $12, R8
+	MOVD shapes_len+200(FP), R10
+	LSL $2, R10
+	MOVD shapes_base+192(FP), R11
+	ADD R11, R10
+	CMP R10, R8
 	BLT matrix1
 	RET
 
-// func pileFloat32BothNEON(sums, rowWeights, dots, colWeights []float64, data []float32, shapes []int32)
-TEXT ·pileFloat32BothNEON(SB), NOSPLIT, $0-144
+// func pileFloat32BothNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
+TEXT ·pileFloat32BothNEON(SB), NOSPLIT, $0-216
 	MOVD $constants<>(SB), R25
-	MOVD shapes_base+120(FP), R0
-	MOVD data_base+96(FP), R1
-	MOVD colWeights_base+72(FP), R2
-	MOVD sums_base+0(FP), R3
+	MOVD data0_base+96(FP), R0
+	MOVD data1_base+120(FP), R1
+	MOVD data2_base+144(FP), R2
+	MOVD data3_base+168(FP), R3
+	MOVD colWeights_base+72(FP), R4
+	MOVD sums_base+0(FP), R5
+	MOVD shapes_base+192(FP), R8
 
 matrix1:
-	MOVW 0(R0), R4
-	MOVW 4(R0), R6
-	MOVW 8(R0), R5
-	CMP $4, R6
+	MOVW 0(R8), R6
+	MOVW 4(R8), R9
+	MOVW 8(R8), R7
+	CMP $4, R9
 	BLT done3
 
 loop4:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD R5, R8
-	LSL $2, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD R5, R9
-	LSL $2, R9
-	ADD R7, R9
-	MOVD R9, R8
-	MOVD R5, R10
-	LSL $2, R10
-	ADD R8, R10
-	MOVD R10, R9
 	MOVD rowWeights_base+24(FP), R10
-	ADD R4<<3, R10, R16
-	WORD $0x4d40ce04 // ld1r {v4.2d}, [x16]
+	ADD R6<<3, R10, R16
+	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
 	ADD $8, R16, R17
-	WORD $0x4d40ce25 // ld1r {v5.2d}, [x17]
+	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
 	ADD $16, R16, R17
-	WORD $0x4d40ce26 // ld1r {v6.2d}, [x17]
+	WORD $0x4d40ce22 // ld1r {v2.2d}, [x17]
 	ADD $24, R16, R17
-	WORD $0x4d40ce27 // ld1r {v7.2d}, [x17]
+	WORD $0x4d40ce23 // ld1r {v3.2d}, [x17]
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	WORD $0x4f00e406 // movi v6.16b, #0
+	WORD $0x4f00e407 // movi v7.16b, #0
 	MOVD $0, R10
-	MOVD R5, R11
-	CMP $8, R11
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done6
 
 loop7:
-	ADD R10<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	ADD R10<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00209 // ldr q9, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
 	ADD R10<<2, R1, R16
 	WORD $0xfd40020a // ldr d10, [x16, #0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<2, R7, R16
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
+	ADD R10<<2, R2, R16
 	WORD $0xfd40020a // ldr d10, [x16, #0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<2, R8, R16
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
+	ADD R10<<2, R3, R16
 	WORD $0xfd40020a // ldr d10, [x16, #0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<2, R9, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	ADD R10<<3, R3, R16
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800209 // str q9, [x16, #0]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	ADD R10<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00609 // ldr q9, [x16, #16]
+	ADD R10<<2, R0, R16
+	WORD $0xfd40060a // ldr d10, [x16, #8]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
 	ADD R10<<2, R1, R16
 	WORD $0xfd40060a // ldr d10, [x16, #8]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<2, R7, R16
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
+	ADD R10<<2, R2, R16
 	WORD $0xfd40060a // ldr d10, [x16, #8]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<2, R8, R16
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
+	ADD R10<<2, R3, R16
 	WORD $0xfd40060a // ldr d10, [x16, #8]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<2, R9, R16
-	WORD $0xfd40060a // ldr d10, [x16, #8]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	ADD R10<<3, R3, R16
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800609 // str q9, [x16, #16]
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00a08 // ldr q8, [x16, #32]
-	ADD R10<<3, R3, R16
-	WORD $0x3dc00a09 // ldr q9, [x16, #32]
-	ADD R10<<2, R1, R16
-	WORD $0xfd400a0a // ldr d10, [x16, #16]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<2, R7, R16
-	WORD $0xfd400a0a // ldr d10, [x16, #16]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<2, R8, R16
-	WORD $0xfd400a0a // ldr d10, [x16, #16]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<2, R9, R16
-	WORD $0xfd400a0a // ldr d10, [x16, #16]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3d800a09 // str q9, [x16, #32]
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00e08 // ldr q8, [x16, #48]
-	ADD R10<<3, R3, R16
-	WORD $0x3dc00e09 // ldr q9, [x16, #48]
-	ADD R10<<2, R1, R16
-	WORD $0xfd400e0a // ldr d10, [x16, #24]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<2, R7, R16
-	WORD $0xfd400e0a // ldr d10, [x16, #24]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<2, R8, R16
-	WORD $0xfd400e0a // ldr d10, [x16, #24]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<2, R9, R16
-	WORD $0xfd400e0a // ldr d10, [x16, #24]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3d800e09 // str q9, [x16, #48]
-	ADD $8, R10
-	SUB $8, R11
-	CMP $8, R11
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop7
 
 done6:
@@ -13871,39 +13334,31 @@ done6:
 	BLT done8
 
 loop9:
-	ADD R10<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	ADD R10<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00209 // ldr q9, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
 	ADD R10<<2, R1, R16
 	WORD $0xfd40020a // ldr d10, [x16, #0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<2, R7, R16
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
+	ADD R10<<2, R2, R16
 	WORD $0xfd40020a // ldr d10, [x16, #0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<2, R8, R16
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
+	ADD R10<<2, R3, R16
 	WORD $0xfd40020a // ldr d10, [x16, #0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<2, R9, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	ADD R10<<3, R3, R16
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800209 // str q9, [x16, #0]
 	ADD $2, R10
 	SUB $2, R11
@@ -13913,576 +13368,432 @@ loop9:
 done8:
 	CMP $0, R11
 	BEQ whole10
-	ADD R10<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<2, R9, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R10<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
-	ADD R10<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0xfd400209 // ldr d9, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xbd40020a // ldr s10, [x16, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
 	ADD R10<<2, R1, R16
 	WORD $0xbd40020a // ldr s10, [x16, #0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	ADD R10<<2, R7, R16
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
+	ADD R10<<2, R2, R16
 	WORD $0xbd40020a // ldr s10, [x16, #0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
-	ADD R10<<2, R8, R16
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
+	ADD R10<<2, R3, R16
 	WORD $0xbd40020a // ldr s10, [x16, #0]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	ADD R10<<2, R9, R16
-	WORD $0xbd40020a // ldr s10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	ADD R10<<3, R3, R16
+	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	ADD R10<<3, R5, R16
 	WORD $0xfd000209 // str d9, [x16, #0]
 
 whole10:
 	MOVD dots_base+48(FP), R10
-	WORD $0x6e004008 // ext v8.16b, v0.16b, v0.16b, #8
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	ADD R4<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014028 // ext v8.16b, v1.16b, v1.16b, #8
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0xfd000a02 // str d2, [x16, #16]
-	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0xfd000e03 // str d3, [x16, #24]
-	MOVD R5, R10
+	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	ADD R6<<3, R10, R16
+	WORD $0xfd000204 // str d4, [x16, #0]
+	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0xfd000605 // str d5, [x16, #8]
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0xfd000a06 // str d6, [x16, #16]
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0xfd000e07 // str d7, [x16, #24]
+	MOVD R7, R10
 	LSL $2, R10
-	ADD R9, R10
-	MOVD R10, R1
-	ADD $4, R4
-	SUB $4, R6
-	CMP $4, R6
+	ADD R10, R0
+	ADD R10, R1
+	ADD R10, R2
+	ADD R10, R3
+	ADD $4, R6
+	SUB $4, R9
+	CMP $4, R9
 	BGE loop4
 
 done3:
-	CMP $3, R6
+	CMP $3, R9
 	BLT done11
 
 loop12:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	MOVD R5, R8
-	LSL $2, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD R5, R9
-	LSL $2, R9
-	ADD R7, R9
-	MOVD R9, R8
-	MOVD rowWeights_base+24(FP), R9
-	ADD R4<<3, R9, R16
-	WORD $0x4d40ce03 // ld1r {v3.2d}, [x16]
+	MOVD rowWeights_base+24(FP), R10
+	ADD R6<<3, R10, R16
+	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
 	ADD $8, R16, R17
-	WORD $0x4d40ce24 // ld1r {v4.2d}, [x17]
+	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
 	ADD $16, R16, R17
-	WORD $0x4d40ce25 // ld1r {v5.2d}, [x17]
-	MOVD $0, R9
-	MOVD R5, R10
-	CMP $8, R10
+	WORD $0x4d40ce22 // ld1r {v2.2d}, [x17]
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done14
 
 loop15:
-	ADD R9<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R9<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R9<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<2, R7, R16
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<2, R1, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<2, R8, R16
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<2, R2, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	ADD R9<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00607 // ldr q7, [x16, #16]
-	ADD R9<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xfd400608 // ldr d8, [x16, #8]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<2, R7, R16
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<2, R1, R16
 	WORD $0xfd400608 // ldr d8, [x16, #8]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<2, R8, R16
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<2, R2, R16
 	WORD $0xfd400608 // ldr d8, [x16, #8]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800607 // str q7, [x16, #16]
-	ADD R9<<3, R2, R16
-	WORD $0x3dc00a06 // ldr q6, [x16, #32]
-	ADD R9<<3, R3, R16
-	WORD $0x3dc00a07 // ldr q7, [x16, #32]
-	ADD R9<<2, R1, R16
-	WORD $0xfd400a08 // ldr d8, [x16, #16]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<2, R7, R16
-	WORD $0xfd400a08 // ldr d8, [x16, #16]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<2, R8, R16
-	WORD $0xfd400a08 // ldr d8, [x16, #16]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
-	WORD $0x3d800a07 // str q7, [x16, #32]
-	ADD R9<<3, R2, R16
-	WORD $0x3dc00e06 // ldr q6, [x16, #48]
-	ADD R9<<3, R3, R16
-	WORD $0x3dc00e07 // ldr q7, [x16, #48]
-	ADD R9<<2, R1, R16
-	WORD $0xfd400e08 // ldr d8, [x16, #24]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<2, R7, R16
-	WORD $0xfd400e08 // ldr d8, [x16, #24]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<2, R8, R16
-	WORD $0xfd400e08 // ldr d8, [x16, #24]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
-	WORD $0x3d800e07 // str q7, [x16, #48]
-	ADD $8, R9
-	SUB $8, R10
-	CMP $8, R10
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop15
 
 done14:
-	CMP $2, R10
+	CMP $2, R11
 	BLT done16
 
 loop17:
-	ADD R9<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R9<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R9<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<2, R7, R16
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<2, R1, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<2, R8, R16
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<2, R2, R16
 	WORD $0xfd400208 // ldr d8, [x16, #0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	ADD R10<<3, R5, R16
 	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD $2, R9
-	SUB $2, R10
-	CMP $2, R10
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop17
 
 done16:
-	CMP $0, R10
+	CMP $0, R11
 	BEQ whole18
-	ADD R9<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<2, R8, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R9<<3, R2, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400206 // ldr d6, [x16, #0]
-	ADD R9<<3, R3, R16
+	ADD R10<<3, R5, R16
 	WORD $0xfd400207 // ldr d7, [x16, #0]
-	ADD R9<<2, R1, R16
+	ADD R10<<2, R0, R16
 	WORD $0xbd400208 // ldr s8, [x16, #0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc0 // fmla v0.2d, v6.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	ADD R9<<2, R7, R16
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<2, R1, R16
 	WORD $0xbd400208 // ldr s8, [x16, #0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	ADD R9<<2, R8, R16
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<2, R2, R16
 	WORD $0xbd400208 // ldr s8, [x16, #0]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	ADD R9<<3, R3, R16
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	ADD R10<<3, R5, R16
 	WORD $0xfd000207 // str d7, [x16, #0]
 
 whole18:
-	MOVD dots_base+48(FP), R9
-	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	ADD R4<<3, R9, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0xfd000a02 // str d2, [x16, #16]
-	MOVD R5, R9
-	LSL $2, R9
-	ADD R8, R9
-	MOVD R9, R1
-	ADD $3, R4
-	SUB $3, R6
-	CMP $3, R6
+	MOVD dots_base+48(FP), R10
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	ADD R6<<3, R10, R16
+	WORD $0xfd000203 // str d3, [x16, #0]
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0xfd000604 // str d4, [x16, #8]
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0xfd000a05 // str d5, [x16, #16]
+	MOVD R7, R10
+	LSL $2, R10
+	ADD R10, R0
+	ADD R10, R1
+	ADD R10, R2
+	ADD $3, R6
+	SUB $3, R9
+	CMP $3, R9
 	BGE loop12
 
 done11:
-	CMP $2, R6
+	CMP $2, R9
 	BLT done19
 
 loop20:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	MOVD R5, R8
-	LSL $2, R8
-	ADD R1, R8
-	MOVD R8, R7
-	MOVD rowWeights_base+24(FP), R8
-	ADD R4<<3, R8, R16
-	WORD $0x4d40ce02 // ld1r {v2.2d}, [x16]
+	MOVD rowWeights_base+24(FP), R10
+	ADD R6<<3, R10, R16
+	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
 	ADD $8, R16, R17
-	WORD $0x4d40ce23 // ld1r {v3.2d}, [x17]
-	MOVD $0, R8
-	MOVD R5, R9
-	CMP $8, R9
+	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done22
 
 loop23:
-	ADD R8<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400206 // ldr d6, [x16, #0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400206 // ldr d6, [x16, #0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800205 // str q5, [x16, #0]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400606 // ldr d6, [x16, #8]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400606 // ldr d6, [x16, #8]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800605 // str q5, [x16, #16]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00a04 // ldr q4, [x16, #32]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00a05 // ldr q5, [x16, #32]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400a06 // ldr d6, [x16, #16]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400a06 // ldr d6, [x16, #16]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800a05 // str q5, [x16, #32]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00e04 // ldr q4, [x16, #48]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00e05 // ldr q5, [x16, #48]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400e06 // ldr d6, [x16, #24]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400e06 // ldr d6, [x16, #24]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800e05 // str q5, [x16, #48]
-	ADD $8, R8
-	SUB $8, R9
-	CMP $8, R9
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	ADD R10<<3, R5, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<2, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800207 // str q7, [x16, #0]
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	ADD R10<<3, R5, R16
+	WORD $0x3dc00607 // ldr q7, [x16, #16]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400608 // ldr d8, [x16, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<2, R1, R16
+	WORD $0xfd400608 // ldr d8, [x16, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800607 // str q7, [x16, #16]
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop23
 
 done22:
-	CMP $2, R9
+	CMP $2, R11
 	BLT done24
 
 loop25:
-	ADD R8<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R8<<3, R3, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	ADD R8<<2, R1, R16
-	WORD $0xfd400206 // ldr d6, [x16, #0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<2, R7, R16
-	WORD $0xfd400206 // ldr d6, [x16, #0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0x3d800205 // str q5, [x16, #0]
-	ADD $2, R8
-	SUB $2, R9
-	CMP $2, R9
+	ADD R10<<3, R4, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	ADD R10<<3, R5, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<2, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800207 // str q7, [x16, #0]
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop25
 
 done24:
-	CMP $0, R9
+	CMP $0, R11
 	BEQ whole26
-	ADD R8<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<2, R7, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R8<<3, R2, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R8<<3, R3, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	ADD R8<<2, R1, R16
-	WORD $0xbd400206 // ldr s6, [x16, #0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc80 // fmla v0.2d, v4.2d, v6.2d
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	ADD R8<<2, R7, R16
-	WORD $0xbd400206 // ldr s6, [x16, #0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	ADD R8<<3, R3, R16
-	WORD $0xfd000205 // str d5, [x16, #0]
+	ADD R10<<3, R4, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	ADD R10<<3, R5, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xbd400208 // ldr s8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	ADD R10<<2, R1, R16
+	WORD $0xbd400208 // ldr s8, [x16, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	ADD R10<<3, R5, R16
+	WORD $0xfd000207 // str d7, [x16, #0]
 
 whole26:
-	MOVD dots_base+48(FP), R8
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R4<<3, R8, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	MOVD R5, R8
-	LSL $2, R8
-	ADD R7, R8
-	MOVD R8, R1
-	ADD $2, R4
-	SUB $2, R6
-	CMP $2, R6
+	MOVD dots_base+48(FP), R10
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	ADD R6<<3, R10, R16
+	WORD $0xfd000202 // str d2, [x16, #0]
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0xfd000604 // str d4, [x16, #8]
+	MOVD R7, R10
+	LSL $2, R10
+	ADD R10, R0
+	ADD R10, R1
+	ADD $2, R6
+	SUB $2, R9
+	CMP $2, R9
 	BGE loop20
 
 done19:
-	CMP $1, R6
+	CMP $1, R9
 	BLT done27
 
 loop28:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD rowWeights_base+24(FP), R7
-	ADD R4<<3, R7, R16
-	WORD $0x4d40ce01 // ld1r {v1.2d}, [x16]
-	MOVD $0, R7
-	MOVD R5, R8
-	CMP $8, R8
+	MOVD rowWeights_base+24(FP), R10
+	ADD R6<<3, R10, R16
+	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	MOVD $0, R10
+	MOVD R7, R11
+	CMP $4, R11
 	BLT done30
 
 loop31:
-	ADD R7<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R7<<3, R3, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800203 // str q3, [x16, #0]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00602 // ldr q2, [x16, #16]
-	ADD R7<<3, R3, R16
+	ADD R10<<3, R5, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400604 // ldr d4, [x16, #8]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800603 // str q3, [x16, #16]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00a02 // ldr q2, [x16, #32]
-	ADD R7<<3, R3, R16
-	WORD $0x3dc00a03 // ldr q3, [x16, #32]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400a04 // ldr d4, [x16, #16]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800a03 // str q3, [x16, #32]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00e02 // ldr q2, [x16, #48]
-	ADD R7<<3, R3, R16
-	WORD $0x3dc00e03 // ldr q3, [x16, #48]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400e04 // ldr d4, [x16, #24]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800e03 // str q3, [x16, #48]
-	ADD $8, R7
-	SUB $8, R8
-	CMP $8, R8
+	ADD R10<<3, R5, R16
+	WORD $0x3dc00604 // ldr q4, [x16, #16]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400605 // ldr d5, [x16, #8]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800604 // str q4, [x16, #16]
+	ADD $4, R10
+	SUB $4, R11
+	CMP $4, R11
 	BGE loop31
 
 done30:
-	CMP $2, R8
+	CMP $2, R11
 	BLT done32
 
 loop33:
-	ADD R7<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R7<<3, R3, R16
+	ADD R10<<3, R4, R16
 	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R7<<2, R1, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0x3d800203 // str q3, [x16, #0]
-	ADD $2, R7
-	SUB $2, R8
-	CMP $2, R8
+	ADD R10<<3, R5, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	ADD R10<<3, R5, R16
+	WORD $0x3d800204 // str q4, [x16, #0]
+	ADD $2, R10
+	SUB $2, R11
+	CMP $2, R11
 	BGE loop33
 
 done32:
-	CMP $0, R8
+	CMP $0, R11
 	BEQ whole34
-	ADD R7<<2, R1, R16
-	WORD $0xf9880200 // prfm pldl1keep, [x16, #4096]
-	ADD R7<<3, R2, R16
-	WORD $0xfd400202 // ldr d2, [x16, #0]
-	ADD R7<<3, R3, R16
+	ADD R10<<3, R4, R16
 	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R7<<2, R1, R16
-	WORD $0xbd400204 // ldr s4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	ADD R7<<3, R3, R16
-	WORD $0xfd000203 // str d3, [x16, #0]
+	ADD R10<<3, R5, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	ADD R10<<2, R0, R16
+	WORD $0xbd400205 // ldr s5, [x16, #0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	ADD R10<<3, R5, R16
+	WORD $0xfd000204 // str d4, [x16, #0]
 
 whole34:
-	MOVD dots_base+48(FP), R7
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	ADD R4<<3, R7, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	MOVD R5, R7
-	LSL $2, R7
-	ADD R1, R7
-	MOVD R7, R1
-	ADD $1, R4
-	SUB $1, R6
-	CMP $1, R6
+	MOVD dots_base+48(FP), R10
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD R6<<3, R10, R16
+	WORD $0xfd000201 // str d1, [x16, #0]
+	MOVD R7, R10
+	LSL $2, R10
+	ADD R10, R0
+	ADD $1, R6
+	SUB $1, R9
+	CMP $1, R9
 	BGE loop28
 
 done27:
-	LSL $3, R5
-	ADD R5, R2
-	ADD R5, R3
-	ADD $12, R0
-	MOVD shapes_len+128(FP), R7
-	LSL $2, R7
-	MOVD shapes_base+120(FP), R8
-	ADD R8, R7
-	CMP R7, R0
+	LSL $3, R7
+	ADD R7, R4
+	ADD R7, R5
+	ADD $12, R8
+	MOVD shapes_len+200(FP), R10
+	LSL $2, R10
+	MOVD shapes_base+192(FP), R11
+	ADD R11, R10
+	CMP R10, R8
 	BLT matrix1
 	RET
 

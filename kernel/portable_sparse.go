@@ -19,16 +19,18 @@ func gatherGo(dst, a []float64, places []int32, terms, width int) {
 	}
 }
 
-func pileGo[T Float](sums, rowWeights, dots, colWeights []float64, data []T, shapes []int32) {
+func pileGo[T Float](sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []T, shapes []int32) {
+	streams := [Streams][]T{data0, data1, data2, data3}
 	for col := 0; len(shapes) > 0; shapes = shapes[3:] {
 		first, rows, cols := int(shapes[0]), int(shapes[1]), int(shapes[2])
 		across := colWeights[col:][:cols]
 		for r := first; r < first+rows; r++ {
-			row, dot := data[:cols], 0.0
+			data := &streams[(r-first)%Streams]
+			row, dot := (*data)[:cols], 0.0
 			for c, value := range row {
 				dot += float64(value) * across[c]
 			}
-			if dots[r], data = dot, data[cols:]; sums == nil {
+			if dots[r], *data = dot, (*data)[cols:]; sums == nil {
 				continue
 			}
 			partial, weight := sums[col:][:cols], rowWeights[r]

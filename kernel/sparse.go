@@ -55,52 +55,63 @@ func (s *Set) Gather(dst, a []float64, g *Gather) {
 	}
 }
 
-// A Pile is the shapes of many small matrices that lie one after another, each
-// row by row. Their columns are numbered in that order too, while each matrix
-// says where its rows are numbered from. The zero value is an empty pile.
+// Streams is how many arrays hold a pile. One core reads several streams faster than one.
+const Streams = 4
+
+// A Pile is the shapes of many small matrices. Row r of each is in array
+// r%[Streams], right after the row before it there. The columns are numbered
+// through all the matrices, while each says where its rows are numbered from.
+// The zero value is an empty pile.
 type Pile struct {
-	shapes             []int32 // first row, rows and columns
-	rows, cols, values int
+	shapes     []int32 // first row, rows and columns
+	rows, cols int
+	lengths    [Streams]int
 }
 
 // Add puts a matrix at the end. It may have no columns.
 func (p *Pile) Add(firstRow, rows, cols int) {
 	need(firstRow >= 0 && rows > 0 && cols >= 0 && max(firstRow+rows, cols) <= math.MaxInt32)
 	p.shapes = append(p.shapes, int32(firstRow), int32(rows), int32(cols))
-	p.rows, p.cols, p.values = max(p.rows, firstRow+rows), p.cols+cols, p.values+rows*cols
+	p.rows, p.cols = max(p.rows, firstRow+rows), p.cols+cols
+	for stream := range Streams {
+		p.lengths[stream] += (rows - stream + Streams - 1) / Streams * cols
+	}
 }
 
 // Cols is the number of columns in all the matrices together.
 func (p *Pile) Cols() int { return p.cols }
 
-// Len is the number of values in all the matrices together.
-func (p *Pile) Len() int { return p.values }
+// Len is the number of values in one of the pile's arrays.
+func (p *Pile) Len(stream int) int { return p.lengths[stream] }
 
 // FoldPile is [Matrix.Fold] for all rows of all matrices of a pile, whose
 // values are data. It always takes f.Dots, and the arrays may be longer than needed.
-func FoldPile[T Float](s *Set, p *Pile, data []T, f *Fold[float64]) {
+func FoldPile[T Float](s *Set, p *Pile, data *[Streams][]T, f *Fold[float64]) {
 	switch data := any(data).(type) {
-	case []float64:
+	case *[Streams][]float64:
 		s.pileFloat64.run(p, data, f)
-	case []float32:
+	case *[Streams][]float32:
 		s.pileFloat32.run(p, data, f)
 	}
 }
 
 // piles are the two ways to pass over a pile stored as T.
 type piles[T Float] struct {
-	dot, both func(sums, rowWeights, dots, colWeights []float64, data []T, shapes []int32)
+	dot, both func(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []T, shapes []int32)
 }
 
-func (k *piles[T]) run(p *Pile, data []T, f *Fold[float64]) {
+func (k *piles[T]) run(p *Pile, data *[Streams][]T, f *Fold[float64]) {
 	if len(p.shapes) == 0 {
 		return
 	}
-	need(p.values <= len(data) && p.rows <= len(f.Dots) && p.cols <= len(f.ColWeights))
+	need(p.rows <= len(f.Dots) && p.cols <= len(f.ColWeights))
+	for stream, length := range p.lengths {
+		need(length <= len(data[stream]))
+	}
 	routine := k.dot
 	if f.Sums != nil {
 		need(p.rows <= len(f.RowWeights) && p.cols <= len(f.Sums))
 		routine = k.both
 	}
-	routine(f.Sums, f.RowWeights, f.Dots, f.ColWeights, data, p.shapes)
+	routine(f.Sums, f.RowWeights, f.Dots, f.ColWeights, data[0], data[1], data[2], data[3], p.shapes)
 }

@@ -48,22 +48,30 @@ func foldPile[T kernel.Float](t trial, widest int) {
 	for _, shape := range shapes {
 		p.Add(shape[0], shape[1], shape[2])
 	}
-	data := between[T](t, p.Len(), -1, 1)
+	var data [kernel.Streams][]T
+	for stream := range data {
+		data[stream] = between[T](t, p.Len(stream), -1, 1)
+	}
 	got := kernel.Fold[float64]{Sums: t.floats(p.Cols()), RowWeights: t.floats(27), Dots: t.floats(27), ColWeights: t.floats(p.Cols())}
 	sums, dots, alone := slices.Clone(got.Sums), slices.Clone(got.Dots), guarded(t.T, got.Dots, t.atEnd)
 	rest, col := data, 0
 	for _, shape := range shapes {
 		first, rows, cols := shape[0], shape[1], shape[2]
+		var matrix []T
+		for r := range rows {
+			stream := &rest[r%kernel.Streams]
+			matrix, *stream = append(matrix, (*stream)[:cols]...), (*stream)[cols:]
+		}
 		if clear(dots[first:][:rows]); cols > 0 {
-			kernel.NewMatrix(rest, rows, cols).Fold(portable(), kernel.AllRows(rows), &kernel.Fold[float64]{
+			kernel.NewMatrix(matrix, rows, cols).Fold(portable(), kernel.AllRows(rows), &kernel.Fold[float64]{
 				Sums: sums[col:][:cols], RowWeights: got.RowWeights[first:][:rows],
 				Dots: dots[first:][:rows], ColWeights: got.ColWeights[col:][:cols],
 			})
 		}
-		rest, col = rest[rows*cols:], col+cols
+		col += cols
 	}
-	kernel.FoldPile(t.set, p, data, &got)
-	kernel.FoldPile(t.set, p, data, &kernel.Fold[float64]{Dots: alone, ColWeights: got.ColWeights})
+	kernel.FoldPile(t.set, p, &data, &got)
+	kernel.FoldPile(t.set, p, &data, &kernel.Fold[float64]{Dots: alone, ColWeights: got.ColWeights})
 	expect(t, "sums", got.Sums, sums, 1e-13)
 	expect(t, "dots", got.Dots, dots, 1e-13)
 	expect(t, "dots alone", alone, dots, 1e-13)

@@ -1,10 +1,15 @@
 package main
 
+import (
+	"slices"
+	"strconv"
+)
+
 func (w *writer) sparseKernels() {
 	w.function("gather", float64s, "(dst, a []F, places []int32, terms, width int)", w.gather)
 	for _, stored := range []kind{float64s, float32s} {
 		name := "pileF" + stored.name[1:]
-		signature := "(sums, rowWeights, dots, colWeights []F, data []" + stored.name + ", shapes []int32)"
+		signature := "(sums, rowWeights, dots, colWeights []F, data0, data1, data2, data3 []" + stored.name + ", shapes []int32)"
 		w.function(name+".dot", float64s, signature, pile{writer: w, stored: stored}.write)
 		w.function(name+".both", float64s, signature, pile{writer: w, stored: stored, withSums: true}.write)
 	}
@@ -73,11 +78,13 @@ func (g gatherer) sums(ways int, s span, terms int, more bool) {
 			g.integer(plus, next, (1+terms)*indexSize)
 			if more {
 				left := g.copyOf(g.terms)
-				g.repeat(func() {
-					take(0, false)
-					g.integer(plus, next, indexSize)
-					g.integer(minus, left, 1)
-				}, left, greater, terms)
+				g.integer(minus, left, terms)
+				g.inSteps(left, 1, slices.Compact([]int{terms, 1}), func(count int) {
+					for term := range count {
+						take(term, false)
+					}
+					g.integer(plus, next, count*indexSize)
+				})
 			}
 			for way, sum := range sums {
 				g.store(address{g.dst, to, g.float.size, way * g.bytes}, sum, g.float, s)
@@ -86,82 +93,72 @@ func (g gatherer) sums(ways int, s span, terms int, more bool) {
 	})
 }
 
-// A pile passes over many small matrices.
+// A pile passes over many small matrices, whose rows are dealt out to several streams.
 type pile struct {
 	*writer
-	stored                               kind
-	withSums                             bool
-	data, colWeights, sums, place, width reg
+	stored                         kind
+	withSums                       bool
+	starts                         []reg // of each stream's next row
+	colWeights, sums, place, width reg
 }
 
-const (
-	cacheLine = 64
-	// The matrices are fetched this many bytes early. Their short rows defeat the processor's own guess.
-	lookahead = 4096
-)
-
 func (p pile) write() {
-	shapes := p.pointer("shapes")
-	p.data, p.colWeights, p.sums, p.place, p.width = p.pointer("data"), p.pointer("colWeights"), p.pointer("sums"), p.reg(), p.reg()
-	rows, again := p.reg(), p.newLabel("matrix")
+	for stream := range streams {
+		p.starts = append(p.starts, p.pointer("data"+strconv.Itoa(stream)))
+	}
+	p.colWeights, p.sums, p.place, p.width = p.pointer("colWeights"), p.pointer("sums"), p.reg(), p.reg()
+	shapes, rows, again := p.pointer("shapes"), p.reg(), p.newLabel("matrix")
 	p.label(again)
 	for i, r := range []reg{p.place, rows, p.width} {
 		p.loadInt(r, at(shapes).plus(i*indexSize), indexSize)
 	}
-	p.inSteps(rows, 1, []int{4, 3, 2, 1}, p.rows)
+	p.inSteps(rows, 1, []int{streams, 3, 2, 1}, p.rows)
 	p.integer(plus, p.colWeights, p.inBytes(p.width))
 	p.integer(plus, p.sums, p.width)
 	p.integer(plus, shapes, 3*indexSize)
 	p.jumpIf(shapes, less, p.afterIndices("shapes"), again)
 }
 
+// rows reads each stream strictly in order, and fetches nothing early: the processor does that twice as fast.
 func (p pile) rows(count int) {
-	starts, dots := []reg{p.data}, p.filled(count, 0)
-	for row := 1; row < count; row++ {
-		starts = append(starts, p.rowAfter(p.reg(), starts[row-1]))
-	}
+	const ways = 2
 	var weights []*vec
 	if p.withSums {
 		weights = p.vectors(count)
 		p.atPlace("rowWeights", count, func(row int, a address) { p.broadcast(weights[row], a) })
 	}
-	p.over(p.width, cacheLine/p.bytes, func(b block) {
-		for _, start := range starts {
-			p.prefetch(b.in(start, 0, p.stored).plus(lookahead))
-		}
-		b.each(func(way int) { p.column(b, way, starts, weights, dots) })
-	})
-	p.atPlace("dots", count, func(row int, a address) { p.storeFirst(a, p.reduce(add, dots[row])) })
-	p.rowAfter(p.data, starts[count-1])
+	dots := make([][]*vec, count)
+	for row := range dots {
+		dots[row] = p.filled(min(streams/count, ways), 0)
+	}
+	p.over(p.width, ways, func(b block) { b.each(func(way int) { p.column(b, way, weights, dots) }) })
+	p.atPlace("dots", count, func(row int, a address) { p.storeFirst(a, p.reduce(add, dots[row]...)) })
+	bytes := p.copyOf(p.width)
+	p.integer(shiftUp, bytes, log2(p.stored.size))
+	for _, start := range p.starts[:count] {
+		p.integer(plus, start, bytes)
+	}
 	p.integer(plus, p.place, count)
 }
 
 // column takes one vector of every row.
-func (p pile) column(b block, way int, starts []reg, weights, dots []*vec) {
+func (p pile) column(b block, way int, weights []*vec, dots [][]*vec) {
 	across := p.value(b.at(p.colWeights, way), b.span)
 	if !p.withSums {
-		for row, start := range starts {
-			p.scope(func() { p.fma(dots[row], across, p.operand(b.in(start, way, p.stored), p.stored, b.span)) })
+		for row, dot := range dots {
+			p.scope(func() {
+				p.fma(dot[way%len(dot)], across, p.operand(b.in(p.starts[row], way, p.stored), p.stored, b.span))
+			})
 		}
 		return
 	}
 	sum, values := p.value(b.at(p.sums, way), b.span), p.vec()
-	for row, start := range starts {
-		p.load(values, b.in(start, way, p.stored), p.stored, b.span)
-		p.fma(dots[row], across, values)
+	for row, dot := range dots {
+		p.load(values, b.in(p.starts[row], way, p.stored), p.stored, b.span)
+		p.fma(dot[way%len(dot)], across, values)
 		p.fma(sum, weights[row], values)
 	}
 	p.store(b.at(p.sums, way), sum, p.float, b.span)
-}
-
-func (p pile) rowAfter(dst, start reg) reg {
-	p.scope(func() {
-		bytes := p.copyOf(p.width)
-		p.integer(shiftUp, bytes, log2(p.stored.size))
-		p.integer(plus, bytes, start)
-		p.integer(assign, dst, bytes)
-	})
-	return dst
 }
 
 // atPlace gives body each row's address in an array that has a value for every row.
