@@ -22,7 +22,7 @@ type matMul struct {
 const productRows = 48
 
 func newAbreast(t *Tensor, layout *kernel.Layout, team *team) *abreast {
-	b := &abreast{lanePlan: newLanePlan(layout), tensor: t, team: team}
+	b := &abreast{lanePlan: newLanePlan(newTree(layout, t.shape)), tensor: t, team: team}
 	var result []float64
 	for player := range t.shape {
 		kept, other := b.root.halves(player)

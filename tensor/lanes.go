@@ -14,9 +14,7 @@ type laneStep struct {
 	resultStride, termStride int
 }
 
-func newLanePlan(layout *kernel.Layout) lanePlan {
-	return lanePlan{newTree(layout, layout.Sizes()), make([][]laneStep, len(layout.Sizes()))}
-}
+func newLanePlan(t tree) lanePlan { return lanePlan{t, make([][]laneStep, t.root.end)} }
 
 func (p *lanePlan) room(g *group) []float64 { return p.result(g, g.size)[:g.size*p.layout.Lanes()] }
 
@@ -37,28 +35,37 @@ func (p *lanePlan) finish(player int) {
 	}
 }
 
-// A stack is many tiny games, with their payoffs interleaved lane by lane.
-type stack struct{ lanePlan }
+// A stack is many tiny games, with their payoffs interleaved lane by lane. It
+// plans for the caller's own arrays, since copying them would be a tenth of a round.
+type stack struct {
+	lanePlan
+	payoffs [][]float64
+}
 
 func newStack(layout *kernel.Layout, tensors []*Tensor) *stack {
-	s, lanes := &stack{newLanePlan(layout)}, layout.Lanes()
+	s, lanes := &stack{}, layout.Lanes()
+	s.layout = layout
 	for player := range layout.Sizes() {
-		interleaved := s.room(s.root)
+		interleaved := kernel.Aligned[float64](tensors[0].profiles * lanes)
 		for lane, t := range tensors {
 			for profile, payoff := range t.Working(player) {
 				interleaved[profile*lanes+lane] = payoff
 			}
 		}
-		s.addSteps(player, s.root, interleaved)
+		s.payoffs = append(s.payoffs, interleaved)
 	}
 	return s
 }
 
 func (s *stack) Rewards(v, x []float64) {
-	copy(s.x, x)
+	if s.x == nil || &s.x[0] != &x[0] || &s.v[0] != &v[0] {
+		s.lanePlan = newLanePlan(newTreeOn(s.layout, s.layout.Sizes(), v, x))
+		for player, payoffs := range s.payoffs {
+			s.addSteps(player, s.root, payoffs)
+		}
+	}
 	s.update()
 	for player := range s.steps {
 		s.finish(player)
 	}
-	copy(v, s.v)
 }

@@ -32,7 +32,11 @@ const shortRow = 64
 // newTree is for players with the given numbers of actions, at most those of layout.
 func newTree(layout *kernel.Layout, sizes []int) tree {
 	both := kernel.Aligned[float64](2 * layout.Len())
-	t := tree{layout: layout, x: both[:layout.Len()], v: both[layout.Len():]}
+	return newTreeOn(layout, sizes, both[layout.Len():], both[:layout.Len()])
+}
+
+func newTreeOn(layout *kernel.Layout, sizes []int, v, x []float64) tree {
+	t := tree{layout: layout, x: x, v: v}
 	t.root = t.grow(sizes, 0, len(sizes))
 	return t
 }
