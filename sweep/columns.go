@@ -31,6 +31,11 @@ type column struct {
 	cell func(*Row, *Point) value
 }
 
+// mayBeEmpty is false for the columns that every row fills, which Parquet stores faster.
+func (c column) mayBeEmpty() bool {
+	return !slices.Contains([]string{"game", "learner", "start", "status", "max_rounds", "players", "actions", "run", "seconds"}, c.name)
+}
+
 // resultColumns are in the order of results.csv.
 func (p *Plan) resultColumns() []column {
 	steps := make([]string, len(p.Spec.Eta))

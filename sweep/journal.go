@@ -9,6 +9,7 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 	"sync"
 )
 
@@ -92,20 +93,37 @@ func scanJournal(ctx context.Context, r io.Reader, m marker, found func(batch in
 	return scanner.Err()
 }
 
-// readRecord reads the record at an offset that scanJournal gave, into buffer if it is large enough.
-func readRecord(r io.ReaderAt, offset int64, buffer []byte) ([]byte, error) {
-	record := append(buffer[:0], make([]byte, headerSize)...)
-	if _, err := r.ReadAt(record, offset); err != nil {
-		return nil, err
+// A journalReader reads records at the offsets that scanJournal gave. They mostly
+// come in order, so it reads ahead.
+type journalReader struct {
+	file   io.ReaderAt
+	window []byte
+	start  int64 // the offset of window
+}
+
+const readAhead = 16 << 10
+
+// record returns memory that the next call may overwrite.
+func (r *journalReader) record(offset int64) ([]byte, error) {
+	record, err := r.bytes(offset, headerSize)
+	if err == nil {
+		record, err = r.bytes(offset, recordSize(record))
 	}
-	record = append(record, make([]byte, recordSize(record)-headerSize)...)
-	if _, err := r.ReadAt(record[headerSize:], offset+headerSize); err != nil {
-		return nil, err
+	if err == nil && !intact(record) {
+		err = errMalformed
 	}
-	if !intact(record) {
-		return nil, errMalformed
+	return record, err
+}
+
+func (r *journalReader) bytes(offset int64, size int) ([]byte, error) {
+	if offset < r.start || offset+int64(size) > r.start+int64(len(r.window)) {
+		r.window = slices.Grow(r.window[:0], size+readAhead)[:size+readAhead]
+		n, err := r.file.ReadAt(r.window, offset)
+		if r.start, r.window = offset, r.window[:n]; n < size {
+			return nil, err
+		}
 	}
-	return record, nil
+	return r.window[offset-r.start:][:size], nil
 }
 
 // A journalWriter appends records. It is safe for concurrent use.

@@ -53,16 +53,21 @@ func (f *Folder) merge(ctx context.Context, options MergeOptions) (*Summary, err
 	}
 	writers, ctx := errgroup.WithContext(ctx)
 	writers.SetLimit(cmp.Or(options.Threads, Cores()))
-	walk := func(visit func(*Row) bool) error { return f.walk(ctx, x, visit) }
-	for i, t := range tables {
-		for j, format := range []func(io.Writer, []column) encoder{newCSV, newParquet} {
-			writers.Go(func() error {
-				return f.publish(tableNames[2*i+j], func(w io.Writer) error { return t.write(format(w, t.columns), walk) })
+	summary := &Summary{Arms: []Arm{}}
+	for i, name := range tableNames[:2*len(tables)] {
+		t, format := tables[i/2], [...]func(io.Writer, []column) encoder{newCSV, newParquet}[i%2]
+		walk := func(visit func(*Row) bool) error {
+			return f.walk(ctx, x, func(row *Row) bool {
+				if name == "results.parquet" { // the quickest table
+					summary.add(row)
+				}
+				return visit(row)
 			})
 		}
+		writers.Go(func() error {
+			return f.publish(name, func(w io.Writer) error { return t.write(format(w, t.columns), walk) })
+		})
 	}
-	summary := &Summary{Arms: []Arm{}}
-	writers.Go(func() error { return walk(func(row *Row) bool { summary.add(row); return true }) })
 	if err := writers.Wait(); err != nil {
 		return nil, err
 	}

@@ -40,9 +40,12 @@ func (f *Folder) Rows(ctx context.Context) iter.Seq2[*Row, error] {
 	}
 }
 
-func (f *Folder) walk(ctx context.Context, x *index, visit func(*Row) bool) (err error) {
+func (f *Folder) walk(ctx context.Context, x *index, visit func(*Row) bool) error {
 	var row Row
-	var record []byte
+	readers := make([]journalReader, len(x.journals))
+	for i, file := range x.journals {
+		readers[i].file = file
+	}
 	for number, place := range x.places {
 		if place == 0 {
 			continue
@@ -51,7 +54,8 @@ func (f *Folder) walk(ctx context.Context, x *index, visit func(*Row) bool) (err
 			return err
 		}
 		b, journal := f.batch(number), x.journals[place.journal()]
-		if record, err = readRecord(journal, place.offset(), record); err != nil {
+		record, err := readers[place.journal()].record(place.offset())
+		if err != nil {
 			return fmt.Errorf("%s: %w", journal.Name(), err)
 		}
 		body := decoder{rest: record[headerSize:]}

@@ -36,8 +36,8 @@ type Arm struct {
 	WorstGap float64 `json:"worst_relative_gap"`
 }
 
-// add takes rows in their order, and returns the number of the row's arm.
-func (s *Summary) add(row *Row) int {
+// add takes rows in their order.
+func (s *Summary) add(row *Row) {
 	if len(s.Arms) > 0 {
 		if a := &s.Arms[s.first]; a.Game != row.Game.Name || a.Learner != row.Learner || a.MaxRounds != row.MaxRounds {
 			s.first, s.steps = len(s.Arms), s.steps[:0]
@@ -55,7 +55,6 @@ func (s *Summary) add(row *Row) int {
 		}
 	}
 	s.Arms[s.first+at].add(row)
-	return s.first + at
 }
 
 func (a *Arm) add(row *Row) {

@@ -112,6 +112,7 @@ type parquetEncoder struct {
 
 type parquetColumn struct {
 	column
+	level int // of definition, in a cell that is not empty
 	above value
 	since int // the row in which above first stood
 	cells [rowsPerWrite]parquet.Value
@@ -125,7 +126,10 @@ func newParquet(w io.Writer, columns []column) encoder {
 		e.columns[i].column = c
 		model := [...]any{integers: int64(0), reals: 0.0, words: ""}[c.kind]
 		options := [...]string{integers: ",delta", words: ",dict"}[c.kind]
-		tag := fmt.Sprintf("parquet:%q", c.name+",optional"+options)
+		if c.mayBeEmpty() {
+			options, e.columns[i].level = options+",optional", 1
+		}
+		tag := fmt.Sprintf("parquet:%q", c.name+options)
 		fields[i] = reflect.StructField{Name: "C" + strconv.Itoa(i), Type: reflect.TypeOf(model), Tag: reflect.StructTag(tag)}
 	}
 	schema := parquet.NewSchema("sweep", parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface()))
@@ -140,7 +144,7 @@ func (e *parquetEncoder) line(row *Row, point *Point) error {
 		switch v := c.cell(row, point); {
 		case v != c.above || e.rows == 0:
 			c.above, c.since = v, e.rows
-			c.cells[at] = parquetCell(c.kind, v, i)
+			c.cells[at] = c.encode(v, i)
 		case e.rows-c.since < rowsPerWrite: // after that, every one of cells is this value already
 			c.cells[at] = c.cells[c.since%rowsPerWrite]
 		}
@@ -154,16 +158,16 @@ func (e *parquetEncoder) line(row *Row, point *Point) error {
 	return e.writer.Flush()
 }
 
-func parquetCell(k kind, v value, column int) parquet.Value {
+func (c *parquetColumn) encode(v value, column int) parquet.Value {
 	switch {
 	case !v.present:
 		return parquet.NullValue().Level(0, 0, column)
-	case k == integers:
-		return parquet.Int64Value(int64(v.bits)).Level(0, 1, column)
-	case k == reals:
-		return parquet.DoubleValue(math.Float64frombits(v.bits)).Level(0, 1, column)
+	case c.kind == integers:
+		return parquet.Int64Value(int64(v.bits)).Level(0, c.level, column)
+	case c.kind == reals:
+		return parquet.DoubleValue(math.Float64frombits(v.bits)).Level(0, c.level, column)
 	}
-	return parquet.ValueOf(v.word).Level(0, 1, column)
+	return parquet.ValueOf(v.word).Level(0, c.level, column)
 }
 
 func (e *parquetEncoder) handOver(rows int) error {

@@ -127,7 +127,7 @@ func FuzzJournal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, junk []byte) {
 		journal, found := bytes.NewReader(bytes.Join([][]byte{nil, record(1), record(2), nil}, junk)), map[int]bool{}
 		check(t, scanJournal(t.Context(), journal, m, func(batch int, offset int64, _ bool) {
-			got, err := readRecord(journal, offset, nil)
+			got, err := new(journalReader{file: journal}).record(offset)
 			found[batch] = err == nil && bytes.Equal(got, record(batch))
 		}))
 		if !found[1] || !found[2] {
