@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/fault"
@@ -56,6 +57,9 @@ func fuzzFormats(f *testing.F, formats ...string) {
 		if source, err := readGame(in, options); accepted(err) {
 			if g, ok := source.Game.(*game.Dense); ok && g.Profiles() < 100 && len(g.Actions()) < MaxPlayers {
 				checkConversion(t, g, Formats()[len(file)%len(Formats())])
+				if format == "csv" {
+					checkSlowPath(t, g, file, options)
+				}
 			}
 		}
 		in, _ = formatOf(t, file)
@@ -66,6 +70,18 @@ func fuzzFormats(f *testing.F, formats ...string) {
 		_, err := readStart(in, small, Dialect{})
 		accepted(err)
 	})
+}
+
+// checkSlowPath reads a table again with old Mac line ends, which the fast paths leave alone.
+func checkSlowPath(t *testing.T, g *game.Dense, file []byte, options Options) {
+	if !utf8.Valid(file) || bytes.ContainsRune(file, '\r') {
+		return
+	}
+	options.Format = "csv"
+	slow, err := Read(t.Context(), bytes.NewReader(bytes.ReplaceAll(file, []byte("\n"), []byte("\r"))), options)
+	if err != nil || !sameBits(slow.Game, g) {
+		t.Fatalf("the slow path reads another game: %v", err)
+	}
 }
 
 func checkConversion(t *testing.T, g *game.Dense, format string) {
