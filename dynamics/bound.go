@@ -35,6 +35,9 @@ func (c Config) Bound(run Run, s Standing) (regret, gap float64) {
 			terms.Start = run.Start[terms.Player]
 		}
 		bound := c.Rule.Bound(terms)
+		if !math.IsInf(bound, 1) {
+			bound = min(bound, s.Weight) // no round can cost more than the range
+		}
 		regret, gap = max(regret, bound*span(terms.Player)), max(gap, bound/s.Weight*span(terms.Player))
 	}
 	return regret, gap

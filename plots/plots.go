@@ -95,7 +95,7 @@ func newPage(extension string, width, height vg.Length) (vg.CanvasWriterTo, erro
 	case ".png":
 		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}, nil
 	case ".pdf":
-		return outlined{vgpdf.New(width, height)}, nil
+		return pdfPage{vgpdf.New(width, height)}, nil
 	}
 	return nil, fault.Input("a plot's name must end in %s", strings.Join(Extensions(), ", "))
 }

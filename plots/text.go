@@ -4,8 +4,6 @@ import (
 	"image/color"
 	"strings"
 
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
@@ -57,41 +55,4 @@ func (p powers) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 	at = at.Add(vg.Point{X: style.Width(base), Y: exponentRise * style.Font.Size})
 	style.Font.Size *= exponentSize
 	p.Handler.Draw(c, exponent, style, at)
-}
-
-// outlined draws text as shapes, because the PDF renderer garbles all but ASCII.
-type outlined struct{ vg.CanvasWriterTo }
-
-func (o outlined) FillString(face font.Face, at vg.Point, s string) {
-	var buffer sfnt.Buffer
-	const em = fixed.Int26_6(1 << 16)
-	scale := face.Font.Size / vg.Length(em)
-	point := func(p fixed.Point26_6) vg.Point {
-		return vg.Point{X: at.X + vg.Length(p.X)*scale, Y: at.Y - vg.Length(p.Y)*scale}
-	}
-	var path vg.Path
-	for _, r := range s {
-		// A glyph that the font lacks is number 0, an empty box.
-		glyph, _ := face.Face.GlyphIndex(&buffer, r)
-		segments, _ := face.Face.LoadGlyph(&buffer, glyph, em, nil)
-		var pen vg.Point
-		for _, segment := range segments {
-			next := point(segment.Args[0])
-			switch segment.Op {
-			case sfnt.SegmentOpMoveTo:
-				path.Move(next)
-			case sfnt.SegmentOpQuadTo:
-				control := next.Scale(2.0 / 3)
-				next = point(segment.Args[1])
-				path.CubeTo(pen.Scale(1.0/3).Add(control), next.Scale(1.0/3).Add(control), next)
-			default: // TrueType has no cubics
-				path.Line(next)
-			}
-			pen = next
-		}
-		at.X += face.Width(string(r))
-	}
-	if len(path) > 0 {
-		o.Fill(path)
-	}
 }

@@ -155,10 +155,11 @@ func (o *online) faceFile(ctx context.Context, path string) error {
 }
 
 func (o *online) faceTable(ctx context.Context, r io.Reader) error {
-	table, err := text.NewMatrix(r, o.dialect)
+	matrix, err := text.NewMatrix(r, o.dialect)
 	if err != nil {
 		return err
 	}
+	table := matrix.PassRemarks()
 	if o.config.Actions != 0 && o.config.Actions != table.Width() {
 		return fault.Input("--actions is %d, but the table has %s of numbers", o.config.Actions, plural(table.Width(), "column"))
 	}
@@ -169,6 +170,9 @@ func (o *online) faceTable(ctx context.Context, r io.Reader) error {
 	if outside, ok := errors.AsType[*dynamics.RangeError](err); ok {
 		return table.Errorf("%v, for action %s, is outside the range %v to %v; give the true one with --range LEAST,MOST",
 			outside.Value, o.action(outside.Action), outside.Min, outside.Max)
+	}
+	if err == nil && table.Remarks != nil {
+		o.warn("passed over as text: %s", fit(len(table.Remarks), lineWidth, func(i int) string { return text.Quote(table.Remarks[i]) }))
 	}
 	return err
 }
