@@ -5,6 +5,7 @@
 package plots
 
 import (
+	"bytes"
 	"io"
 	"path/filepath"
 	"slices"
@@ -91,11 +92,23 @@ func Write(w io.Writer, extension string, panels ...Panel) error {
 func newPage(extension string, width, height vg.Length) (vg.CanvasWriterTo, error) {
 	switch strings.ToLower(extension) {
 	case ".svg":
-		return vgsvg.New(width, height), nil
+		return svgPage{vgsvg.New(width, height)}, nil
 	case ".png":
 		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}, nil
 	case ".pdf":
 		return pdfPage{vgpdf.New(width, height)}, nil
 	}
 	return nil, fault.Input("a plot's name must end in %s", strings.Join(Extensions(), ", "))
+}
+
+// svgPage names fonts of the same widths, for viewers that lack the one that the text was measured in.
+type svgPage struct{ vg.CanvasWriterTo }
+
+func (page svgPage) WriteTo(w io.Writer) (int64, error) {
+	const font = `style="font-family:Liberation Serif`
+	var svg bytes.Buffer
+	if _, err := page.CanvasWriterTo.WriteTo(&svg); err != nil {
+		return 0, err
+	}
+	return strings.NewReader(strings.ReplaceAll(svg.String(), font, font+",Times New Roman,Times,serif")).WriteTo(w)
 }
