@@ -46,22 +46,33 @@ func newStationary(set *kernel.Set, widest int) *stationary {
 	return s
 }
 
-// update replaces x, which was stationary before the rows of its support
-// changed, by the stationary distribution of rates. With no rates x stays.
+// update replaces x by the stationary distribution of rates, and reports
+// whether there is one: with no rates at all, x stays.
 //
-// Only states that the old support leads to can hold mass, and they are often
-// few. The others matter only in sharing it out when the chain falls apart.
-func (s *stationary) update(x, rates []float64, stride int) {
-	total := s.reach(x, rates, stride)
-	if total < leastTotal || len(s.states) >= manyStates && s.iterate(x, rates, stride) {
-		return
+// If x was solved for, before the rows of its support changed, only states that
+// the support leads to can hold mass, and they are often few. The others matter
+// only in sharing it out when the chain falls apart.
+func (s *stationary) update(x, rates []float64, stride int, solved bool) bool {
+	if solved {
+		total := s.reach(x, rates, stride)
+		if len(s.states) == 1 {
+			return true
+		}
+		if total >= leastTotal && s.solve(x, rates, stride, total) {
+			return true
+		}
+	}
+	total := s.reach(s.ones[:len(x)], rates, stride)
+	return total >= leastTotal && s.solve(x, rates, stride, total)
+}
+
+// solve sets x from the listed states, unless they fall apart and others are missing.
+func (s *stationary) solve(x, rates []float64, stride int, total float64) (done bool) {
+	if len(s.states) >= manyStates && s.iterate(x, rates, stride) {
+		return true
 	}
 	if whole := s.eliminate(rates, stride, total); !whole && len(s.states) < len(x) {
-		s.states = s.states[:len(x)]
-		for a := range x {
-			s.states[a] = a
-		}
-		s.eliminate(rates, stride, total)
+		return false
 	}
 	mass, sum := s.mass[:len(s.states)], 0.0
 	for _, value := range mass {
@@ -74,6 +85,7 @@ func (s *stationary) update(x, rates []float64, stride int) {
 			x[a] = mass[i] * share
 		}
 	}
+	return true
 }
 
 // reach lists the states that x's support leads to, its likeliest first, and adds up their rates.

@@ -35,7 +35,7 @@ func TestStationaryDistributionsBalance(t *testing.T) {
 					for i := range m * m {
 						rates[i/m*stride+i%m] = when(i/m != i%m, kinds[kind](i/m, i%m, m))
 					}
-					newStationary(set, m).update(x, rates, stride)
+					newStationary(set, m).update(x, rates, stride, m%2 == 0)
 					if err := balance(x, rates, stride); err != nil || kind == "draining" && x[0] != 0 {
 						t.Errorf("%s chain of %d states: %v, first state %v", kind, m, err, x[0])
 					}

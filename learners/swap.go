@@ -32,6 +32,8 @@ type chain struct {
 	// totals and rates have a row, padded to whole vectors, for each action.
 	totals, rates []float64
 	stride        int
+	// solved says that x came from the rates, and not from the start.
+	solved bool
 }
 
 func (c *chain) row(matrix []float64, action int) []float64 {
@@ -106,7 +108,7 @@ func (w *swapRM) Observe(round *Round) []float64 {
 			w.set.AddPositive(c.row(c.rates, a), totals, rho)
 			w.set.Add(totals, totals, rho)
 		}
-		w.solver.update(c.x, c.rates, c.stride)
+		c.solved = w.solver.update(c.x, c.rates, c.stride, c.solved)
 	}
 	return w.weight.of(1)
 }
@@ -131,7 +133,7 @@ func (w *swapPRMPlus) Observe(round *Round) []float64 {
 			w.set.AddPositive(totals, totals, rho)
 			w.set.AddPositive(rates, totals, rho)
 		}
-		w.solver.update(c.x, c.rates, c.stride)
+		c.solved = w.solver.update(c.x, c.rates, c.stride, c.solved)
 	}
 	return w.weight.of(w.round * w.round)
 }
@@ -179,7 +181,7 @@ func (w *swapOMWU) Observe(round *Round) []float64 {
 		for a := range c.x {
 			c.rates[a*c.stride+a] = 0 // staying put is no move
 		}
-		w.solver.update(c.x, c.rates, c.stride)
+		c.solved = w.solver.update(c.x, c.rates, c.stride, c.solved)
 	}
 	return w.weight.of(1)
 }

@@ -3,7 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"math"
+	"strings"
 
+	"github.com/hindsight/hindsight/equilibrium"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/gamefile"
 	"github.com/hindsight/hindsight/internal/fault"
@@ -26,7 +29,7 @@ func (s *shell) plotGame(ctx context.Context, args []string, o plotOptions) ([]p
 		if len(args) == 2 {
 			panel, err = s.heatMap(ctx, g, args[1], title)
 		} else {
-			err = fault.Input("name a distribution to draw")
+			panel, err = s.payoffPolygons(ctx, g, title)
 		}
 		return err
 	})
@@ -56,4 +59,56 @@ func (s *shell) heatMap(ctx context.Context, g game.Game, path, title string) (p
 		Rows: actionNames(names, 0, g.Actions()[0]), Columns: actionNames(names, 1, g.Actions()[1]),
 		Probabilities: table.Probabilities,
 	}, nil
+}
+
+func (s *shell) payoffPolygons(ctx context.Context, g game.Game, title string) (plots.Panel, error) {
+	dense, err := game.Expand(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	names := s.view(g).names
+	regions := plots.Regions{Title: title, X: plots.Axis{Label: "payoff to " + names.Player(0)}, Y: plots.Axis{Label: "payoff to " + names.Player(1)}}
+	for _, concept := range []equilibrium.Concept{equilibrium.CCE, equilibrium.CE} {
+		set, err := equilibrium.NewSet(ctx, dense, concept, s.engine)
+		if err != nil {
+			return nil, err
+		}
+		polygon, err := set.Polygon(ctx)
+		if err != nil {
+			return nil, err
+		}
+		regions.Polygons = append(regions.Polygons, plots.Shape{Name: strings.ToUpper(concept.String()), Points: polygon.Corners})
+	}
+	const mostMarked = 1000
+	equilibria, _, err := equilibrium.PureNash(ctx, dense, mostMarked)
+	if err != nil {
+		return nil, err
+	}
+	first, second := dense.Payoffs(0), dense.Payoffs(1)
+	nash := plots.Shape{Name: "pure Nash"}
+	for _, profile := range equilibria {
+		nash.Points = append(nash.Points, [2]float64{first[dense.Index(profile)], second[dense.Index(profile)]})
+	}
+	regions.Marks = []plots.Shape{nash}
+	if !dwarfed(regions.Polygons[0].Points, dense) {
+		all := make([][2]float64, len(first))
+		for i := range all {
+			all[i] = [2]float64{first[i], second[i]}
+		}
+		regions.Backdrop = plots.Shape{Name: "any distribution", Points: plots.Hull(all)}
+	}
+	return regions, nil
+}
+
+// dwarfed reports whether a polygon has a shape that would be hard to see beside all of the game's payoffs.
+func dwarfed(corners [][2]float64, g game.Game) bool {
+	extent := 0.0
+	for _, corner := range corners {
+		for player := range corner {
+			if span := g.Scale(player).Span(); span > 0 {
+				extent = max(extent, math.Abs(corner[player]-corners[0][player])/span)
+			}
+		}
+	}
+	return extent > 1e-6 && extent < 0.15
 }
