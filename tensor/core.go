@@ -1,6 +1,10 @@
 package tensor
 
-import "github.com/hindsight/hindsight/kernel"
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/kernel"
+)
 
 // A core is a packed copy of the part of the payoffs that some actions reach:
 // for each player, all of their own actions against the covered ones of the
@@ -10,6 +14,7 @@ type core struct {
 	tree
 	cover [][]int
 	size  int
+	whole bool
 	// The first steps are in one of these precisions.
 	double strips[float64]
 	single *singleStrips
@@ -31,7 +36,7 @@ func newCore(t *Tensor, layout *kernel.Layout, cover [][]int, options Options, o
 	for player, actions := range cover {
 		sizes[player] = len(actions)
 	}
-	c := &core{tree: newTree(layout, sizes), cover: cover, size: coreSize(t.shape, sizes)}
+	c := &core{tree: newTree(layout, sizes), cover: cover, size: coreSize(t.shape, sizes), whole: slices.Equal(sizes, t.shape)}
 	sums := make([][]float64, len(cover))
 	for player := range cover {
 		kept, _ := c.root.halves(player)
@@ -121,6 +126,10 @@ func (c *core) covers(live actionSet) bool {
 
 // load takes the covered actions' weights from x.
 func (c *core) load(x []float64) {
+	if c.whole {
+		copy(c.x, x)
+		return
+	}
 	for player, actions := range c.cover {
 		strategy, weights := c.layout.Segment(x, player), c.layout.Segment(c.x, player)[:len(actions)]
 		for k, a := range actions {

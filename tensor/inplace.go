@@ -30,12 +30,16 @@ func newInPlace(layout *kernel.Layout, stores []store, shared sharing, team *tea
 	p := &inPlace{tree: newTree(layout, layout.Sizes()), team: team, sharing: shared, steps: make([][]step, players)}
 	for player := range players {
 		if player == 0 || shared.kind == separate {
-			p.passes = append(p.passes, &pass{store: stores[player], rowCount: p.root.left.size, cols: p.root.right.size})
+			p.passes = append(p.passes, &pass{player: player, store: stores[player], rowCount: p.root.left.size, cols: p.root.right.size})
 		}
 		kept, _ := p.root.halves(player)
 		p.addSteps(player, kept, p.request(p.passes[len(p.passes)-1], player))
 	}
-	p.foldChunk = func(worker, task int) { p.chunks[task].run(&p.team.workers[worker]) }
+	p.foldChunk = func(worker, task int) {
+		if c := &p.chunks[task]; c.run(&p.team.workers[worker]) && shared.kind == separate {
+			p.finish(c.player)
+		}
+	}
 	p.takeSteps = func(_, player int) { p.finish(player) }
 	return p
 }
@@ -107,9 +111,8 @@ func (p *inPlace) run() {
 	p.team.crew.Turn()
 	p.team.do(len(p.chunks), p.reads, p.foldChunk)
 	if p.sharing.kind != separate {
-		p.passes[0].collect(set)
+		p.team.do(len(p.steps), p.stepReads, p.takeSteps)
 	}
-	p.team.do(len(p.steps), p.stepReads+p.reads/chunkRows/2, p.takeSteps)
 	if p.sharing.kind == opposite {
 		total := p.sharing.total * set.Read(p.layout.Segment(p.x, 0))
 		rewards := p.layout.Segment(p.v, 1)
@@ -121,9 +124,6 @@ func (p *inPlace) run() {
 
 func (p *inPlace) finish(player int) {
 	set := p.layout.Set()
-	if p.sharing.kind == separate {
-		p.passes[player].collect(set)
-	}
 	for i := range p.steps[player] {
 		if s := &p.steps[player][i]; s.dots == nil {
 			set.Combine(s.to, s.weights, s.from, s.stride)

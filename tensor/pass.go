@@ -3,6 +3,7 @@ package tensor
 import (
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/hindsight/hindsight/kernel"
 )
@@ -16,6 +17,9 @@ type pass struct {
 	chunks         int
 	// partials is the sums of each chunk, if there are several.
 	partials []float64
+	// folded counts the chunks that are done this round. Whoever does the last goes on to the steps of player.
+	folded atomic.Int32
+	player int
 }
 
 type chunk struct {
@@ -53,18 +57,23 @@ func (p *pass) hasPartials() bool { return p.Sums != nil && p.chunks > 1 }
 // partialStride gives each chunk's sums cache lines of their own.
 func (p *pass) partialStride() int { return (p.cols + 15) &^ 15 }
 
-func (c *chunk) run(w *worker) {
+// run folds the chunk. If it was the last of its pass, it completes the sums and says so.
+func (c *chunk) run(w *worker) (last bool) {
 	clear(c.fold.Sums)
 	if len(c.rows) > 0 {
 		c.store.fold(w, c.rowCount, c.cols, c.rows, &c.fold)
 	}
+	if c.chunks > 1 && !c.lastToFinish() {
+		return false
+	}
+	if c.hasPartials() {
+		w.set.Combine(c.Sums, ones[:c.chunks], c.partials, c.partialStride())
+	}
+	return true
+}
+
+func (p *pass) lastToFinish() bool {
+	return int(p.folded.Add(1)) == p.chunks && p.folded.CompareAndSwap(int32(p.chunks), 0)
 }
 
 var ones = slices.Repeat([]float64{1}, mostChunks)
-
-// collect adds up the chunks' sums.
-func (p *pass) collect(set *kernel.Set) {
-	if p.hasPartials() {
-		set.Combine(p.Sums, ones[:p.chunks], p.partials, p.partialStride())
-	}
-}

@@ -57,8 +57,11 @@ func (s actionSet) lists() [][]int {
 type support struct {
 	layout *kernel.Layout
 	live   actionSet
-	// kept is the strategies, with 0 for the actions that are not live.
-	kept                          []float64
+	// kept is the strategies, with 0 for the actions that are not live. While all are, it is x itself.
+	kept []float64
+	full bool
+	// padding is 1 wherever the layout has no action.
+	scratch, padding              []float64
 	threshold, dropped, precision float64
 	magnitudes                    []float64
 }
@@ -74,10 +77,13 @@ func dropThreshold(shape []int, precision float64) float64 {
 
 func newSupport(t *Tensor, layout *kernel.Layout, precision float64) support {
 	s := support{
-		layout: layout, live: newActionSet(t.shape), kept: layout.New(),
+		layout: layout, live: newActionSet(t.shape), scratch: layout.New(), padding: layout.New(),
 		threshold: dropThreshold(t.shape, precision), precision: precision,
 	}
-	for player := range t.shape {
+	for player, m := range t.shape {
+		for i := range layout.Padded(s.padding, player)[m:] {
+			s.padding[layout.Index(player, m+i, 0)] = 1
+		}
 		s.magnitudes = append(s.magnitudes, t.Scale(player).magnitude())
 	}
 	return s
@@ -85,21 +91,29 @@ func newSupport(t *Tensor, layout *kernel.Layout, precision float64) support {
 
 // update finds the live actions of x, and reports whether they have changed.
 func (s *support) update(x []float64) (changed bool) {
-	threshold, dropped := s.threshold, 0.0
+	if set := s.layout.Set(); s.full {
+		set.Add(s.scratch, x, s.padding)
+		if least, _ := set.MinMax(s.scratch); least > s.threshold {
+			s.kept = x
+			return false
+		}
+	}
+	threshold, dropped, full := s.threshold, 0.0, true
+	s.kept = s.scratch
 	copy(s.kept, x)
 	for player, live := range s.live {
 		kept := s.layout.Segment(s.kept, player)[:len(live)]
 		for a, weight := range kept {
 			isLive := weight > threshold
 			if !isLive {
-				dropped, kept[a] = dropped+weight, 0
+				dropped, kept[a], full = dropped+weight, 0, false
 			}
 			if isLive != live[a] {
 				live[a], changed = isLive, true
 			}
 		}
 	}
-	s.dropped = dropped
+	s.dropped, s.full = dropped, full
 	return changed
 }
 
