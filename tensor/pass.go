@@ -28,17 +28,19 @@ type chunk struct {
 	fold kernel.Fold[float64]
 }
 
-// A chunk has at least about this many payoffs and rows.
+// A chunk has at least about this many payoffs and rows. Each costs a row of
+// partial sums, so only the first few, which small machines need, may be short.
 const (
-	chunkPayoffs = 1 << 15
-	chunkRows    = 64
-	mostChunks   = 64
+	chunkPayoffs          = 1 << 14
+	chunkRows, shortChunk = 64, 16
+	fewChunks, mostChunks = 4, 64
 )
 
 // appendChunks cuts the pass up. The cuts fix the order of summation, so they take no account of the threads.
 func (p *pass) appendChunks(chunks []chunk) []chunk {
 	rows, stride := len(p.rows), p.partialStride()
-	p.chunks = min(1<<bits.Len(uint(min(rows*p.cols/chunkPayoffs, rows/chunkRows)*3/4)), mostChunks)
+	wanted := min(rows*p.cols/chunkPayoffs, max(rows/chunkRows, min(rows/shortChunk, fewChunks)))
+	p.chunks = min(1<<bits.Len(uint(wanted*3/4)), mostChunks) // a power of two divides evenly among cores
 	if p.hasPartials() && len(p.partials) < p.chunks*stride {
 		p.partials = kernel.Aligned[float64](p.chunks * stride)
 	}
