@@ -51,6 +51,8 @@ type sampled struct {
 	offset, next int // where it starts and ends
 }
 
+func (row sampled) hasValue() bool { return slices.ContainsFunc(row.cells, IsValue) }
+
 // sample splits the first rows of data, and reports whether they are enough.
 func sample(data []byte, separator byte, atEnd bool) (rows []sampled, enough bool) {
 	s := newSplitter(separator)
@@ -98,7 +100,7 @@ func inferSeparator(data []byte, ragged bool) byte {
 		rows, _ := sample(data, separator, true)
 		all := len(rows)
 		rows = slices.DeleteFunc(rows, func(row sampled) bool { return len(row.cells) < 2 })
-		inData := slices.ContainsFunc(rows, func(row sampled) bool { return slices.ContainsFunc(row.cells, IsValue) })
+		inData := slices.ContainsFunc(rows, sampled.hasValue)
 		if 2*len(rows) <= all && (!inData || 4*len(rows) <= all) {
 			continue // only titles have it
 		}

@@ -67,7 +67,7 @@ func newTable(r io.Reader, dialect Dialect, ragged bool) (*Table, []sampled, err
 	if last := rows[len(rows)-1]; len(last.cells) > MaxColumns {
 		return nil, nil, fault.Input("line %d has more cells than the limit of %d", t.nextLine+last.line, MaxColumns)
 	}
-	if bytes.Count(t.unread()[:rows[0].next], []byte{0}) > rows[0].next/4 {
+	if bytes.IndexByte(t.unread()[:rows[0].next], 0) >= 0 && !slices.ContainsFunc(rows, sampled.hasValue) {
 		return nil, nil, fault.Input("the file is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
 	}
 	t.Mark, t.doubtPoints = dialect.Mark(), t.Separator() == ';'
