@@ -24,8 +24,7 @@ type program struct {
 }
 
 func (s *search) newProgram(g *game.Dense) program {
-	const tiny = 64 // profiles, for which even the larger program takes no time
-	matters := g.Profiles() > smallGame || s.Concept == CE && g.Profiles() > tiny
+	matters := g.Profiles() > smallGame || s.Concept == CE && g.Profiles() > tinyGame
 	return program{game: g, rivals: matters && pairwise.Rivals(g)}
 }
 
@@ -56,11 +55,10 @@ func (p *program) run(s *search, budget float64) {
 	switch {
 	case err != nil:
 		p.abandoned = true
-	case s.best.RelativeGap <= exact.MaxGap:
-		if s.best.Exact = true; s.status != Met {
-			s.status = PrecisionLimit
-		}
-	case viaNash && s.status != Met:
+	case s.status == Met:
+	case s.best.Exact:
+		s.status = PrecisionLimit
+	case viaNash:
 		*p = program{game: p.game}
 		p.run(s, budget)
 	default:

@@ -43,7 +43,7 @@ type Result struct {
 
 	// Method names the way the answer was found.
 	Method string
-	// Exact says that the answer is an equilibrium up to rounding, whatever gap was asked for.
+	// Exact says that the answer is an equilibrium up to rounding: its relative gap is at most 1e-9.
 	Exact bool
 	// Rounds counts the steps of the search, and OracleCalls the times that it asked for all
 	// reward vectors. Methods that read the tensor directly make no such calls.

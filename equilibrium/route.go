@@ -14,12 +14,14 @@ import (
 const (
 	// A game with at most smallGame profiles gets an exact answer.
 	smallGame = 1000
+	// For a game of at most tinyGame profiles, even the program for a CE takes no time.
+	tinyGame = 64
 	// A structured game with at most expandable payoffs is written out if learning is slow.
 	expandable = 1 << 22
 	// walkTurns bounds the walk of best replies, which seldom ends if it has not by then.
 	walkTurns = 12
 	// learnerShare is the work that self-play gets beside another method. It is the last resort.
-	learnerShare = 0.25
+	learnerShare = 0.125
 )
 
 // route decides what to try, and in which order. It returns when the search is over.
@@ -102,13 +104,14 @@ func (s *search) routeDense(g *game.Dense, learner *contender) {
 	}
 	program := s.newProgram(g)
 	if small {
+		if s.Concept == CE && g.Profiles() > tinyGame && s.Rounds == 0 {
+			s.headStart(s.enterPivoting(g), headStartSteps)
+		}
 		program.run(s, math.Inf(1))
 	}
 	if s.over() {
 		return
 	}
-
-	call := callWork(g)
 	var specialist *contender
 	switch {
 	case program.rivals && memory.Fits(pairwise.Bytes(g)):
@@ -116,7 +119,10 @@ func (s *search) routeDense(g *game.Dense, learner *contender) {
 		s.headStart(specialist, headStartSteps)
 	case s.Concept == CCE:
 		specialist = s.enter(newMixing(s, g, end))
-		s.run(specialist, headStartCalls*call)
+		s.run(specialist, headStartCalls*callWork(g))
+	default:
+		specialist = s.enterPivoting(g)
+		s.run(specialist, headStartCalls*callWork(g))
 	}
 	if !s.over() {
 		s.race(g, &program, specialist, learner)
@@ -126,11 +132,16 @@ func (s *search) routeDense(g *game.Dense, learner *contender) {
 // race gives every method a doubling share of work, which keeps the search within
 // a small factor of whichever suits the game. Each joins when its share pays for a few steps.
 func (s *search) race(g *game.Dense, program *program, specialist, learner *contender) {
-	const fewSteps = 4
+	const fewSteps, slowProgramShare = 4, 1.0 / 16
 	var approach *contender
 	problem := s.newProblem(g, s.Concept)
 	for budget := 16 * callWork(g); !s.over(); budget *= 2 {
-		program.run(s, budget)
+		// The program goes first, for its sparse answer. But one for a CE that is not soon solved is seldom the quickest way.
+		share := budget
+		if s.Concept == CE && !program.rivals && approach != nil {
+			share *= slowProgramShare
+		}
+		program.run(s, share)
 		if approach == nil && budget >= fewSteps*problem.StepWork() {
 			approach = s.enterApproach(g, problem)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/hindsight/hindsight/equilibrium/internal/exact"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/joint"
 )
@@ -91,17 +92,16 @@ func (s *search) keep(method string, d joint.Distribution, c *joint.Certificate)
 	if sparse, ok := d.(*joint.Sparse); ok && len(sparse.Profiles) == 1 && gap.Relative == 0 {
 		rounding = 0 // one subtraction never gets the sign wrong
 	}
-	exact := gap.Relative <= noise*rounding
 	switch {
 	case gap.Relative+rounding <= s.target:
 		s.status = Met
 	case s.best.Joint != nil && gap.Relative >= s.best.RelativeGap:
 		return
-	case exact:
+	case gap.Relative <= noise*rounding:
 		s.status = PrecisionLimit
 	}
 	s.best = Result{
-		Joint: d, Gap: gap.Absolute, RelativeGap: gap.Relative, Exact: exact,
+		Joint: d, Gap: gap.Absolute, RelativeGap: gap.Relative, Exact: gap.Relative <= exact.MaxGap,
 		Payoffs: c.Payoffs, Welfare: c.Welfare(), Marginals: c.Marginals, Method: method,
 	}
 }

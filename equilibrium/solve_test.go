@@ -177,7 +177,9 @@ func TestSolveTakesTheQuickWay(t *testing.T) {
 	}{
 		{"identical:players=3,actions=12", CE, "best replies"},
 		{"covariant:players=3,actions=12,correlation=-0.4", CCE, "mixing pure profiles"},
-		{"covariant:actions=50,correlation=-0.5", CE, "gradient play on the table"},
+		{"covariant:players=3,actions=12,correlation=-0.5", CE, "gradient play on the table"},
+		{"covariant:actions=2x600,correlation=-0.9", CE, "Lemke-Howson pivots"},
+		{"blotto:soldiers=6", CE, "Lemke-Howson pivots"},
 		{"zero-sum:actions=40", CE, "alternating rm+"},
 		{"zero-sum-polymatrix:players=4,actions=6", CCE, "alternating rm+"},
 		{"polymatrix:players=40,degree=4,actions=4,zero-sum=true", CE, "alternating rm+"},
