@@ -121,11 +121,17 @@ func Learn(ctx context.Context, g Game, options LearnOptions) (Run, error) {
 // Rewards returns every player's expected payoff for each of their actions
 // when the others play x. In a tight loop keep a [game.Oracle] instead.
 func Rewards(g Game, x Profile) ([][]float64, error) {
+	if g == nil {
+		return nil, fault.Input("no game given")
+	}
 	return game.Rewards(g, x, Engine{})
 }
 
 // Verify measures the CCE, CE and Nash gaps of d, with each player's best
 // deviation, from the game and the distribution alone.
 func Verify(ctx context.Context, g Game, d Distribution) (*Certificate, error) {
+	if g == nil || d == nil {
+		return nil, fault.Input("verifying needs a game and a distribution")
+	}
 	return joint.Verify(ctx, g, d, Engine{})
 }

@@ -373,8 +373,15 @@ func TestSolveAnyGame(t *testing.T) {
 		solved(t, opaque{generated(t, "zero-sum:actions=33")}, Options{Concept: concept}, Met)
 	})
 	forConcepts(t, "too large for that", func(t *testing.T, concept Concept) {
-		g := opaque{generated(t, "polymatrix:players=14,actions=3,zero-sum=true")}
-		if result := solved(t, g, Options{Concept: concept}, Met); concept == CCE && result.Method != "reweighted self-play" {
+		// Two players meet in the game where prm+ stalls, and the rest look on.
+		g, err := game.NewPolymatrix(slices.Repeat([]int{3}, 14), []game.Edge{
+			{Player: 0, Other: 1, Payoffs: []float64{3, 0, -3, 0, 3, -4, 0, 0, 1}},
+			{Player: 1, Other: 0, Payoffs: []float64{-3, 0, 0, 0, -3, 0, 3, 4, -1}},
+		}, game.Names{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if result := solved(t, opaque{g}, Options{Concept: concept, Rounds: 100}, Met); result.Method != "reweighted self-play" {
 			t.Errorf("solved by %s", result.Method)
 		}
 	})
