@@ -126,14 +126,12 @@ func hindsightVerify(handle, answer C.uintptr_t, given *C.hindsight_options, gap
 		if err := cmp.Or(failures[:]...); err != nil {
 			return err
 		}
-		return o.supervise(tiny(g.Game.Actions()), func(ctx context.Context, _ *watch) error {
-			return g.use(func() error {
-				c, err := joint.Verify(ctx, g.Game, d, engine)
-				if err == nil {
-					certify(gaps, deviations, c)
-				}
-				return err
-			})
+		return o.supervise(g, func(w *watch) error {
+			c, err := joint.Verify(w, g.Game, d, engine)
+			if err == nil {
+				certify(gaps, deviations, c)
+			}
+			return err
 		})
 	})
 }

@@ -20,6 +20,8 @@ __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL
 
 void hindsight_set_error(const char *text, int length) { snprintf(message, sizeof message, "%.*s", length, text); }
 
+uintptr_t hindsight_thread(void) { return (uintptr_t)message; }
+
 int hindsight_call_progress(const hindsight_options *options, int64_t rounds, double relative_gap) {
 	hindsight_progress progress = {options->progress_data, rounds, relative_gap};
 	return options->progress(&progress);

@@ -4,4 +4,5 @@
 #define HIDDEN __attribute__((visibility("hidden")))
 
 HIDDEN void hindsight_set_error(const char *text, int length);
+HIDDEN uintptr_t hindsight_thread(void);
 HIDDEN int hindsight_call_progress(const hindsight_options *options, int64_t rounds, double relative_gap);

@@ -86,7 +86,7 @@ typedef struct hindsight_options {
 	/* When to stop. */
 	int64_t rounds;
 	double timeout; /* seconds */
-	/* Called on the calling thread about every 20 ms. Return anything but 0 to cancel the call. */
+	/* Called on the calling thread about every 50 ms, and must not free the game. Anything but 0 cancels. */
 	int (*progress)(const hindsight_progress *progress);
 	void *progress_data;
 

@@ -51,11 +51,16 @@ func hindsightSolveMany(count, players C.size_t, actions *C.size_t, payoffs *C.d
 		if s.options, err = o.forSolving(); err != nil {
 			return err
 		}
-		return o.supervise(count <= 64 && o.learner == nil && tiny(s.actions), s.solve)
+		w, err := o.watch()
+		if err != nil {
+			return err
+		}
+		defer w.cancel()
+		return s.solve(w)
 	})
 }
 
-func (s *stack) solve(ctx context.Context, _ *watch) error {
+func (s *stack) solve(ctx context.Context) error {
 	sizes := [...]int{C.HINDSIGHT_JOINT: s.profiles, C.HINDSIGHT_MARGINALS: flatLength(s.actions), C.HINDSIGHT_PAYOFFS: len(s.actions)}
 	if err := memory.Check("the answer", 8*float64(s.count)*float64(flatLength(sizes[:]))); err != nil {
 		return err

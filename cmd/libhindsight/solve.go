@@ -12,11 +12,7 @@ import (
 
 	"github.com/hindsight/hindsight/dynamics"
 	"github.com/hindsight/hindsight/equilibrium"
-	"github.com/hindsight/hindsight/game"
 )
-
-// tiny games are solved or verified exactly, well within the time that anyone waits for a cancellation.
-func tiny(actions []int) bool { return game.CountProfiles(actions) <= 256 }
 
 // answering hands over the answer that work gives, even one that falls short.
 func answering(out *C.uintptr_t, work func(*answer) error) code {
@@ -45,19 +41,14 @@ func hindsightSolve(handle C.uintptr_t, given *C.hindsight_options, summary *C.h
 		if err != nil {
 			return err
 		}
-		return o.supervise(o.learner == nil && tiny(g.Game.Actions()), func(ctx context.Context, w *watch) error {
-			s.Progress = func(p equilibrium.Progress) {
-				w.rounds.Store(int64(p.Rounds))
-				w.gap.Store(&p.RelativeGap)
+		return o.supervise(g, func(w *watch) error {
+			s.Progress = func(p equilibrium.Progress) { w.rounds, w.gap = p.Rounds, p.RelativeGap }
+			r, err := equilibrium.Solve(w, g.Game, s)
+			if err != nil {
+				return err
 			}
-			return g.use(func() error {
-				r, err := equilibrium.Solve(ctx, g.Game, s)
-				if err != nil {
-					return err
-				}
-				a.joint, a.parts[C.HINDSIGHT_PAYOFFS], a.parts[C.HINDSIGHT_MARGINALS] = r.Joint, r.Payoffs, slices.Concat(r.Marginals...)
-				return summarize(summary, &r, s.Select)
-			})
+			a.joint, a.parts[C.HINDSIGHT_PAYOFFS], a.parts[C.HINDSIGHT_MARGINALS] = r.Joint, r.Payoffs, slices.Concat(r.Marginals...)
+			return summarize(summary, &r, s.Select)
 		})
 	})
 }
@@ -102,18 +93,15 @@ func hindsightLearn(handle C.uintptr_t, given *C.hindsight_options, summary *C.h
 			return err
 		}
 		run.Game = g.Game
-		return o.supervise(config.Rounds <= 1000 && tiny(g.Game.Actions()), func(ctx context.Context, w *watch) error {
-			return g.use(func() error {
-				progress := func(rounds int) { w.rounds.Store(int64(rounds)) }
-				results, err := dynamics.Play(ctx, config, dynamics.Options{Progress: progress}, run)
-				if results == nil {
-					return err
-				}
-				r := &results[0]
-				a.joint, a.parts[C.HINDSIGHT_PAYOFFS], a.parts[C.HINDSIGHT_REGRET] = r.Joint, r.Payoffs, r.Regret
-				a.parts[C.HINDSIGHT_LAST] = slices.Concat(r.Last...)
-				return summarize(summary, asResult(r, config.Rule.Name, err), equilibrium.Any)
-			})
+		return o.supervise(g, func(w *watch) error {
+			results, err := dynamics.Play(w, config, dynamics.Options{Progress: func(rounds int) { w.rounds = rounds }}, run)
+			if results == nil {
+				return err
+			}
+			r := &results[0]
+			a.joint, a.parts[C.HINDSIGHT_PAYOFFS], a.parts[C.HINDSIGHT_REGRET] = r.Joint, r.Payoffs, r.Regret
+			a.parts[C.HINDSIGHT_LAST] = slices.Concat(r.Last...)
+			return summarize(summary, asResult(r, config.Rule.Name, err), equilibrium.Any)
 		})
 	})
 }

@@ -82,9 +82,12 @@ func (o *oracle) compute(dst, src []float64) error {
 	}
 	o.inner.Rewards(o.v, o.x)
 	for player, rewards := range o.rewards {
-		scale, own := o.scales[player], dst[:len(rewards)]
-		for a, working := range rewards {
-			own[a] = scale.Payoff(working)
+		if scale := &o.scales[player]; scale.Offset != 0 || scale.Unit != 1 {
+			for a, working := range rewards {
+				dst[a] = scale.Payoff(working)
+			}
+		} else {
+			copy(dst, rewards)
 		}
 		dst = dst[len(rewards):]
 	}

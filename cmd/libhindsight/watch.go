@@ -12,50 +12,63 @@ import (
 	"github.com/hindsight/hindsight/internal/fault"
 )
 
-// A watch is what long work tells the progress callback.
+// A watch is a context that calls the progress callback whenever it is due and
+// the engine looks at Err. The callback belongs on the calling thread, where
+// Python runs its signal handlers; moving the work to another thread instead
+// would take longer than most solves do.
 type watch struct {
-	rounds atomic.Int64
-	gap    atomic.Pointer[float64]
+	context.Context
+	cancel  context.CancelFunc
+	options *options
+	thread  C.uintptr_t
+	began   time.Time
+	due     atomic.Int64 // a time since began
+
+	// Only the calling thread touches these.
+	rounds int
+	gap    float64
 }
 
-const progressInterval = 20 * time.Millisecond
+const progressInterval = 50 * time.Millisecond
 
-// supervise runs work under the options' timeout and progress callback.
-//
-// The callback belongs on the calling thread, where Python runs its signal
-// handlers, so the work moves to another. That costs more than brief work takes.
-func (o *options) supervise(brief bool, work func(context.Context, *watch) error) error {
-	const longestTimeout = 1e9
-	ctx, w := context.Background(), new(watch)
-	if !(o.timeout >= 0) {
-		return fault.Input("the timeout is %g seconds; it must be positive", o.timeout)
+// watch starts the options' timeout and progress callback. Call cancel when the work is over.
+func (o *options) watch() (*watch, error) {
+	const longestTimeout = 1e9 // seconds; more would overflow
+	w := &watch{options: o, gap: math.NaN()}
+	switch timeout := float64(o.timeout); {
+	case timeout == 0:
+		w.Context, w.cancel = context.WithCancel(context.Background())
+	case timeout > 0:
+		w.Context, w.cancel = context.WithTimeout(context.Background(), time.Duration(min(timeout, longestTimeout)*float64(time.Second)))
+	default:
+		return nil, fault.Input("the timeout is %g seconds; it must be positive", timeout)
 	}
-	if o.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Duration(min(float64(o.timeout), longestTimeout)*float64(time.Second)))
-		defer cancel()
+	if o.progress != nil {
+		w.thread, w.began = C.hindsight_thread(), time.Now()
+		w.due.Store(int64(progressInterval))
 	}
-	if brief || o.progress == nil {
-		return work(ctx, w)
+	return w, nil
+}
+
+func (w *watch) Err() error {
+	if err := w.Context.Err(); err != nil || w.options.progress == nil {
+		return err
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	done, ticker := make(chan error, 1), time.NewTicker(progressInterval)
-	defer ticker.Stop()
-	go func() { done <- fault.Survive(func() error { return work(ctx, w) }) }()
-	for {
-		select {
-		case err := <-done:
-			return err
-		case <-ticker.C:
+	if int64(time.Since(w.began)) >= w.due.Load() && C.hindsight_thread() == w.thread {
+		if C.hindsight_call_progress((*C.hindsight_options)(w.options), C.int64_t(w.rounds), C.double(w.gap)) != 0 {
+			w.cancel()
 		}
-		gap := math.NaN()
-		if known := w.gap.Load(); known != nil {
-			gap = *known
-		}
-		if C.hindsight_call_progress((*C.hindsight_options)(o), C.int64_t(w.rounds.Load()), C.double(gap)) != 0 {
-			cancel()
-			return <-done
-		}
+		w.due.Store(int64(time.Since(w.began) + progressInterval))
 	}
+	return w.Context.Err()
+}
+
+// supervise does work on a game, under the options' watch.
+func (o *options) supervise(g *heldGame, work func(*watch) error) error {
+	w, err := o.watch()
+	if err != nil {
+		return err
+	}
+	defer w.cancel()
+	return g.use(func() error { return work(w) })
 }

@@ -6,9 +6,10 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import FLOAT32, Floats, Shape, address, flatten, floats, segments, view, words
+from ._arrays import FLOAT32, FLOAT64, Floats, Shape, address, flatten, floats, segments, view, words
 from ._library import Handle, InputError, check, library
 from ._options import new_options
 
@@ -107,15 +108,28 @@ class Oracle:
         self._handle.borrows = game._handle
         check(library().hindsight_oracle_new(game._handle, new_options(threads, precision, kernel), self._handle))
         self._actions, self._segments = game.actions, segments(game.actions)
-        self._length = ctypes.c_size_t(sum(game.actions))
-        self._compute = library().hindsight_rewards
+        self._flat_shape = (sum(game.actions),)
+        # Arguments that ctypes has already converted make for the quickest call.
+        self._compute = functools.partial(library().hindsight_rewards, ctypes.c_void_p.from_param(self._handle.value))
+        self._length = ctypes.c_size_t.from_param(sum(game.actions))
 
     def __call__(self, strategies: Sequence[ArrayLike]) -> list[Floats]:
-        flat = flatten(strategies, self._actions)
-        in_place = view(flat)
-        if code := self._compute(self._handle, in_place, in_place, self._length):
+        """Takes a strategy for each player, and gives a reward vector for each."""
+        rewards = flatten(strategies, self._actions)
+        in_place = view(rewards)
+        if code := self._compute(in_place, in_place, self._length):
             check(code)
-        return [flat[segment] for segment in self._segments]
+        return [rewards[segment] for segment in self._segments]
+
+    def flat(self, strategies: ArrayLike) -> Floats:
+        """The same with all the players' vectors end to end, which is quicker."""
+        rewards = np.array(strategies, FLOAT64)
+        if rewards.shape != self._flat_shape:
+            raise InputError(f"flat strategies must have the shape {self._flat_shape}, not {rewards.shape}")
+        in_place = view(rewards)
+        if code := self._compute(in_place, in_place, self._length):
+            check(code)
+        return rewards
 
     def __repr__(self) -> str:
         return f"Oracle(actions={self._actions})"

@@ -75,7 +75,7 @@ def solve(
             or with a value for each profile in its place, or its least.
         warm: A solution or joint distribution to start from, perhaps of a smaller game.
         learner, eta: A learner to use alone, and its step.
-        progress: Is called about every 20 ms. An exception from it cancels the call.
+        progress: Is called about every 50 ms. An exception from it cancels the call.
     """
     game = as_game(payoffs)
     options = new_options(threads, precision, kernel, timeout, learner, rounds, eta)

@@ -16,6 +16,7 @@ def test_rewards_match_einsum_at_any_offset():
     assert_allclose(rewards[0], np.einsum("abc,b,c", payoffs[0], y, z), rtol=1e-14)
     assert_allclose(rewards[1], np.einsum("abc,a,c", payoffs[1], x, z), rtol=1e-14)
     assert_allclose(rewards[2], np.einsum("abc,a,b", payoffs[2], x, y), rtol=1e-14)
+    assert_allclose(hindsight.Oracle(payoffs).flat([*x, *y, *z]), np.concatenate(rewards), rtol=1e-14)
 
 
 @pytest.mark.parametrize(
