@@ -12,7 +12,7 @@ import (
 // "$ cat FILE" makes the file. Times may differ, and "..." stands for any text.
 func TestDocs(t *testing.T) {
 	blocks, times := regexp.MustCompile("(?s)```console\n(.*?)```"), regexp.MustCompile(`\b[0-9.]+[nµm]?s\b`)
-	for _, page := range []string{"tutorial.md", "online.md"} {
+	for _, page := range []string{"tutorial.md", "online.md", "commands.md"} {
 		t.Run(page, func(t *testing.T) {
 			content, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
 			if err != nil {

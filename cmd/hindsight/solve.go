@@ -232,11 +232,12 @@ func (v *solver) optimum(view view, r *equilibrium.Result) string {
 	case len(o.Objective) > 0:
 		measure = "objective"
 	}
+	room := r.Bound - r.Value
 	if o.Minimize {
-		beyond = "less"
+		beyond, room = "less", -room
 	}
-	if math.Abs(r.Bound-r.Value) <= 1e-9*math.Abs(r.Value) && r.Met() {
-		return fmt.Sprintf("Its %s is %s, and a dual bound proves that none has %s.", measure, view.figure(r.Value), beyond)
+	if room > 1e-9*math.Abs(r.Value) {
+		beyond += fmt.Sprintf(" by over %s", number(room))
 	}
-	return fmt.Sprintf("Its %s is %s, and a dual bound proves that none has %s than %s.", measure, number(r.Value), beyond, number(r.Bound))
+	return fmt.Sprintf("Its %s is %s, and a dual bound proves that none has %s.", measure, view.figure(r.Value), beyond)
 }
