@@ -1,6 +1,7 @@
 // Libhindsight is the C library. hindsight.h is its documentation, and packaging/build-lib builds it.
 package main
 
+// #include <string.h>
 // #include "entry.h"
 import "C"
 
@@ -28,7 +29,7 @@ func call(work func() error) code {
 		return C.HINDSIGHT_OK
 	}
 	message := err.Error()
-	C.hindsight_set_error((*C.char)(unsafe.Pointer(unsafe.StringData(message))), C.int(len(message)))
+	C.hindsight_set_error(chars(message), C.int(len(message)))
 	switch {
 	case errors.Is(err, errNotMet):
 		return C.HINDSIGHT_NOT_MET
@@ -40,7 +41,10 @@ func call(work func() error) code {
 	return C.HINDSIGHT_FAILURE
 }
 
-var versionText = sync.OnceValue(func() *C.char { return C.CString(version.Number) })
+// chars lends C a string's bytes, which end in no NUL.
+func chars(s string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(s))) }
+
+var versionText = sync.OnceValue(func() *C.char { return C.strndup(chars(version.Number), C.size_t(len(version.Number))) })
 
 //export hindsightVersion
 func hindsightVersion() *C.char { return versionText() }
