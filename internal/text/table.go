@@ -142,9 +142,9 @@ func (t *Table) findTop(rows []sampled, header string) error {
 // be a title, so that no row of data is ever dropped for having the wrong length.
 func (t *Table) headerAmong(titles []sampled, first sampled) ([][]byte, error) {
 	width := len(first.cells)
-	for i, title := range slices.Backward(titles) {
+	for _, title := range slices.Backward(titles) {
 		spaced := t.Separator() == ' '
-		touches := i == len(titles)-1 && title.line+1 == first.line
+		touches := title.next == first.offset
 		values := len(slices.DeleteFunc(slices.Clone(title.cells), func(cell []byte) bool { return !IsValue(cell) }))
 		switch {
 		case touches && len(title.cells) == width-1 && (width > 2 || spaced) && !IsValue(first.cells[0]) && values == 0 && len(title.cells[0]) > 0:
