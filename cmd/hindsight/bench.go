@@ -60,7 +60,7 @@ The tables are Markdown. The suites, of which the first two are the default, or 
 func suiteHelp() string {
 	var lines []string
 	for _, suite := range bench.Suites() {
-		lines = append(lines, fmt.Sprintf("  %-11s %s", suite.Name, suite.Title))
+		lines = append(lines, fmt.Sprintf("  %-14s %s", suite.Name, suite.Title))
 	}
 	return strings.Join(lines, "\n")
 }
