@@ -2,6 +2,7 @@ package game
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/internal/crew"
 	"github.com/hindsight/hindsight/kernel"
@@ -66,7 +67,7 @@ func (c *Congestion) NewOracle(layout *kernel.Layout, engine Engine) Oracle {
 // connect lists the sums that lead from strategies to slots, and from slots to rewards.
 func (o *congestionOracle) connect() {
 	lanes, zeros := o.layout.Lanes(), o.first[len(o.first)-1]
-	next, takers := append([]int(nil), o.first...), make([][]int, len(o.first))
+	next, takers := slices.Clone(o.first), make([][]int, len(o.first))
 	var terms []int
 	uses := taskUses
 	for player, routes := range o.game.routes {

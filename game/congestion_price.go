@@ -52,7 +52,6 @@ type pricer struct {
 	lanes int
 	space []float64
 	used  int
-	ones  []float64
 	tree  [][]float64
 }
 

@@ -46,12 +46,21 @@ func (g *Gather) group(shape gatherShape) int {
 	return i
 }
 
+// A row this long is copied faster whole than in strips.
+const longRow = 24
+
 // Gather takes every sum that g lists. The rest of dst stays as it is.
 func (s *Set) Gather(dst, a []float64, g *Gather) {
 	need(g.dstLen <= len(dst) && g.aLen <= len(a))
 	for i := range g.groups {
 		group := &g.groups[i]
-		s.gather(dst, a, group.places, group.terms, group.width)
+		if group.terms > 1 || group.width < longRow {
+			s.gather(dst, a, group.places, group.terms, group.width)
+			continue
+		}
+		for pair := group.places; len(pair) > 0; pair = pair[2:] {
+			copy(dst[pair[0]:][:group.width], a[pair[1]:])
+		}
 	}
 }
 

@@ -53,27 +53,44 @@ func (s *Stream) Fill(dst []float64) {
 
 // FillNormal sets every value to a standard normal draw, by Marsaglia's polar method.
 func (s *Stream) FillNormal(dst []float64) {
-	for len(dst) > 0 {
-		x, y := float64(2*s.Uniform())-1, float64(2*s.Uniform())-1
-		radius := float64(x*x) + float64(y*y)
-		if radius >= 1 || radius == 0 {
-			continue
-		}
+	if last := len(dst) - 1; last%2 == 0 {
+		var pair [2]float64
+		s.FillNormal(dst[:last])
+		s.FillNormal(pair[:])
+		dst[last] = pair[0]
+		return
+	}
+	// The points are drawn first, so that no rejection holds up a logarithm.
+	local := *s
+	for i := 0; i < len(dst); {
+		x, y := float64(2*local.Uniform())-1, float64(2*local.Uniform())-1
+		dst[i], dst[i+1] = x, y
+		// Between 0 and 1, as a test on the bits that needs no branch.
+		_, inside := bits.Sub64(math.Float64bits(squaredRadius(x, y))-1, math.Float64bits(1)-1, 0)
+		i += 2 * int(inside)
+	}
+	*s = local
+	for i := 0; i < len(dst); i += 2 {
+		radius := squaredRadius(dst[i], dst[i+1])
 		stretch := math.Sqrt(-2 * log(radius) / radius)
-		dst = dst[copy(dst, []float64{x * stretch, y * stretch}):]
+		dst[i], dst[i+1] = dst[i]*stretch, dst[i+1]*stretch
 	}
 }
 
-// log is the natural logarithm to about 1e-16, from the series of 2 artanh((f-1)/(f+1)).
+func squaredRadius(x, y float64) float64 { return float64(x*x) + float64(y*y) }
+
+// log is the natural logarithm of a normal number to about 1e-16. It splits x
+// into a power of two and an f near 1, and sums the series of 2 artanh((f-1)/(f+1)).
 func log(x float64) float64 {
-	f, exponent := math.Frexp(x)
-	if f < math.Sqrt2/2 {
-		f, exponent = float64(2*f), exponent-1
-	}
+	const fractionBits = 52
+	exponent := int64(math.Float64bits(x)-math.Float64bits(math.Sqrt2/2)) >> fractionBits
+	f := math.Float64frombits(math.Float64bits(x) - uint64(exponent)<<fractionBits)
 	z := (f - 1) / (f + 1)
 	square, series := float64(z*z), 0.0
-	for _, c := range [...]float64{2. / 21, 2. / 19, 2. / 17, 2. / 15, 2. / 13, 2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2} {
+	for _, c := range &artanhSeries {
 		series = float64(series*square) + c
 	}
 	return float64(z*series) + float64(float64(exponent)*math.Ln2)
 }
+
+var artanhSeries = [...]float64{2. / 21, 2. / 19, 2. / 17, 2. / 15, 2. / 13, 2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2}
