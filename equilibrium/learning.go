@@ -83,7 +83,7 @@ func (l *learning) step(s *search) (work, gap float64) {
 
 func (l *learning) submit(s *search) {
 	if l.lastWillDo {
-		s.offer(l.name(), joint.Product(l.loop.Layout().Get(l.loop.Round().Strategies, 0)))
+		s.offer(l.name(), lastProfile(l.loop))
 		return
 	}
 	d := l.loop.Joint(0)
@@ -115,3 +115,34 @@ func (l *learning) vouch(s *search, d joint.Distribution) bool {
 	s.keep(l.name(), d, &joint.Certificate{CCE: gap, CE: gap, Payoffs: standing.Payoffs, Marginals: d.Marginals()})
 	return true
 }
+
+func lastProfile(loop *dynamics.Loop) joint.Distribution {
+	return joint.Product(loop.Layout().Get(loop.Round().Strategies, 0))
+}
+
+// settling waits for prm+ to come to rest, as it tends to in a potential game.
+// That is a Nash equilibrium, and so a CE, without the cost of swap regret.
+type settling struct {
+	loop *dynamics.Loop
+	work float64
+}
+
+func (s *search) enterSettling() *contender {
+	rule, _ := learners.Named("prm+")
+	config := dynamics.Config{Rule: rule, Engine: game.Engine{Kernel: s.Engine.Kernel, Threads: s.Engine.Threads}}
+	loop, err := dynamics.NewLoop(config, dynamics.Run{Game: s.game, Start: s.warmProfile()})
+	if s.err = err; err != nil {
+		return nil
+	}
+	return s.enter(settling{loop, callWork(s.game)})
+}
+
+func (settling) name() string { return "prm+" }
+
+func (m settling) step(s *search) (work, gap float64) {
+	m.loop.Step()
+	s.calls++
+	return m.work, m.loop.LastRelativeGap(0)
+}
+
+func (m settling) submit(s *search) { s.offer(m.name(), lastProfile(m.loop)) }

@@ -48,7 +48,7 @@ func (s *search) routeStructured() {
 		if profiles*float64(len(s.game.Actions())) <= expandable {
 			limit = profiles / 8 * callWork(s.game)
 		}
-		specialist := s.enterPolymatrixSpecialist()
+		specialist := s.enterStructuredSpecialist()
 		s.headStart(specialist, headStartSteps)
 		pool := newPool(s.game.Actions(), s.Concept)
 		learner = s.enterDefaultLearner(pool)
@@ -72,17 +72,23 @@ func (s *search) routeStructured() {
 	s.routeDense(dense, learner)
 }
 
-// enterPolymatrixSpecialist returns nil if there is none for this search.
-func (s *search) enterPolymatrixSpecialist() *contender {
-	g, ok := s.game.(*game.Polymatrix)
-	if !ok || s.over() {
+// enterStructuredSpecialist returns nil if there is none for this search.
+func (s *search) enterStructuredSpecialist() *contender {
+	if s.over() {
 		return nil
 	}
-	if model := pairwise.FromEdges(g, s.Engine.Set()); model != nil {
-		return s.enter(newTurns(s, model))
-	}
-	if s.Concept == CCE {
-		return s.enter(descending{ensemble.New(g, s.Engine.Set(), s.goal/2)})
+	switch g := s.game.(type) {
+	case *game.Polymatrix:
+		if model := pairwise.FromEdges(g, s.Engine.Set()); model != nil {
+			return s.enter(newTurns(s, model))
+		}
+		if s.Concept == CCE {
+			return s.enter(descending{ensemble.New(g, s.Engine.Set(), s.goal/2)})
+		}
+	case *game.Congestion:
+		if s.Concept == CE {
+			return s.enterSettling()
+		}
 	}
 	return nil
 }

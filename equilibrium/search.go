@@ -127,7 +127,7 @@ func (s *search) report(method string, force bool) {
 // result gathers what the methods have, if none of them finished.
 func (s *search) result() (Result, error) {
 	for _, c := range s.contenders {
-		if s.status != Met && s.err == nil && (s.best.Joint == nil || c.gap < s.best.RelativeGap) {
+		if s.status != Met && s.err == nil && c.work > 0 && (s.best.Joint == nil || c.gap < s.best.RelativeGap) {
 			c.submit(s)
 		}
 	}

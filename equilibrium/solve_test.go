@@ -180,6 +180,7 @@ func TestSolveTakesTheQuickWay(t *testing.T) {
 		{"covariant:players=3,actions=12,correlation=-0.5", CE, "gradient play on the table"},
 		{"covariant:actions=2x600,correlation=-0.9", CE, "Lemke-Howson pivots"},
 		{"blotto:soldiers=6", CE, "Lemke-Howson pivots"},
+		{"congestion:players=30", CE, "prm+"},
 		{"zero-sum:actions=40", CE, "alternating rm+"},
 		{"zero-sum-polymatrix:players=4,actions=6", CCE, "alternating rm+"},
 		{"polymatrix:players=40,degree=4,actions=4,zero-sum=true", CE, "alternating rm+"},
