@@ -62,6 +62,7 @@ func (h HeatMap) prepare() (drawing, error) {
 				c.FillPolygon(tint, box(from, to))
 			}
 			if max(rows, columns) <= mostNumbered {
+				c.StrokeLines(draw.LineStyle{Color: lightGrey, Width: 0.5}, append(box(from, to), from))
 				drawNumber(c, from.Add(to).Scale(0.5), probability, probability > 0.55*peak)
 			}
 		}
@@ -101,11 +102,7 @@ func namedScale(label string, names []string, room vg.Length, horizontal bool) s
 func shade(share float64) color.NRGBA {
 	stops := [...]color.NRGBA{white, rgb(0x56a6d9), rgb(0x083060)}
 	from := min(int(2*share), 1)
-	blend := func(a, b uint8) uint8 {
-		return uint8(math.Round(float64(a) + (2*share-float64(from))*(float64(b)-float64(a))))
-	}
-	a, b := stops[from], stops[from+1]
-	return color.NRGBA{R: blend(a.R, b.R), G: blend(a.G, b.G), B: blend(a.B, b.B), A: 0xff}
+	return blend(stops[from], stops[from+1], 2*share-float64(from))
 }
 
 func drawNumber(c draw.Canvas, at vg.Point, probability float64, onDark bool) {

@@ -36,14 +36,15 @@ func (r Regions) prepare() (drawing, error) {
 	add(r.Backdrop, entry{fill: faint(rgb(0xaaaaaa)), line: draw.LineStyle{Color: grey, Width: 0.6}})
 	for i, shape := range r.Polygons {
 		look := entry{fill: faint(colorOf(i)), line: lineOf(i), glyph: dot(i)}
-		// Polygons often coincide, so the later ones let the earlier show through.
+		// Polygons often coincide, so the later outlines let the earlier show through.
 		if look.glyph.Radius = 2.8; i > 0 {
 			look.line.Dashes, look.glyph.Radius = []vg.Length{3, 3}, 1.6
+			look.fill = blend(white, colorOf(i), 0.25)
 		}
 		add(shape, look)
 	}
-	for _, shape := range r.Marks {
-		add(shape, entry{glyph: draw.GlyphStyle{Color: rgb(0), Radius: 4.5, Shape: markShapes[len(shapes)%len(markShapes)]}})
+	for i, shape := range r.Marks {
+		add(shape, entry{glyph: draw.GlyphStyle{Color: rgb(0), Radius: 4.5, Shape: markShapes[i%len(markShapes)]}})
 	}
 	var xs, ys []float64
 	for _, shape := range shapes {
@@ -67,7 +68,7 @@ func (r Regions) prepare() (drawing, error) {
 	return drawing{draw: frame.Draw, legend: looks}, nil
 }
 
-var markShapes = [...]draw.GlyphDrawer{draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, draw.RingGlyph{}}
+var markShapes = [...]draw.GlyphDrawer{draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}}
 
 func (e entry) drawShape(c draw.Canvas, points []vg.Point) {
 	if e.fill != nil && len(points) > 2 {

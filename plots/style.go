@@ -28,6 +28,11 @@ func faint(c color.NRGBA) color.NRGBA {
 	return c
 }
 
+func blend(a, b color.NRGBA, share float64) color.NRGBA {
+	mix := func(a, b uint8) uint8 { return uint8(float64(a) + share*(float64(b)-float64(a)) + 0.5) }
+	return color.NRGBA{R: mix(a.R, b.R), G: mix(a.G, b.G), B: mix(a.B, b.B), A: 0xff}
+}
+
 func colorOf(series int) color.NRGBA { return palette[series%len(palette)] }
 
 func lineOf(series int) draw.LineStyle {
