@@ -2,6 +2,7 @@ package learners_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/game"
@@ -10,7 +11,7 @@ import (
 
 func TestDrawInvertsTheDistribution(t *testing.T) {
 	for m := 1; m < 30; m++ {
-		strategy := append(game.RandomProfile([]int{m}, 0, 0)[0], 0, 0)
+		strategy := slices.Concat(game.RandomProfile([]int{m}, 0, 0)[0], []float64{0, 0})
 		strided, below := make([]float64, 3*len(strategy)), 0.0
 		for a, p := range strategy {
 			strided[3*a], strided[3*a+1] = p, 1

@@ -161,9 +161,9 @@ func linesLegend(series []Series, omitted int) (l legend) {
 func thin(points []vg.Point) []vg.Point {
 	const hair = 0.25
 	kept := points[:0]
-	for from, to := 0, 0; from < len(points); from = to {
-		low, high := from, from
-		for to = from + 1; to < len(points) && math.Abs(float64(points[to].X-points[from].X)) < hair; to++ {
+	for to := 0; to < len(points); {
+		from, low, high := to, to, to
+		for to++; to < len(points) && math.Abs(float64(points[to].X-points[from].X)) < hair; to++ {
 			if points[to].Y < points[low].Y {
 				low = to
 			}
