@@ -42,14 +42,16 @@ func explain(ctx context.Context, err error) error {
 // reward for each unit, and by enough for the bound to be tight.
 func (o *operator) newBarrier(program interior.Program, reward float64) *interior.Solver {
 	program.Matrix = o
+	// Nearly zero-sum games have large duals, and a start below them takes short steps.
+	const cost = 10
 	share := 1 / float64(o.profiles)
 	x, y, slacks := filled(o.profiles, share), make([]float64, o.height()), make([]float64, o.height())
 	o.Apply(y, x)
 	o.RowSquares(slacks, x)
 	for k, gain := range y {
 		slacks[k] += math.Abs(program.Limits[k] - gain)
-		y[k] = share / slacks[k]
+		y[k] = cost * share / slacks[k]
 	}
-	y[len(o.rows)], slacks[len(o.rows)] = reward+1, share/(reward+1)
-	return interior.New(o.kernels, program, x, filled(o.profiles, 1), y, slacks)
+	y[len(o.rows)], slacks[len(o.rows)] = reward+cost, cost*share/(reward+cost)
+	return interior.New(o.kernels, program, x, filled(o.profiles, cost), y, slacks)
 }

@@ -104,6 +104,11 @@ func (p *Problem) diversify(ctx context.Context, measure diversity, slack, toler
 	if !(slack >= 0 && tolerance > 0) {
 		return Answer{}, fault.Input("the slack must not be negative, and the tolerance must be positive")
 	}
+	if slack == 0 && p.undominated() != nil {
+		answer, err := p.subgame.diversify(ctx, measure, 0, tolerance)
+		answer.Profiles = p.subgame.origins
+		return answer, err
+	}
 	o, err := newOperator(&p.incentives)
 	if err != nil {
 		return Answer{}, err

@@ -62,7 +62,7 @@ func TestSelectionsMatchCyclicProjections(t *testing.T) {
 			for _, concept := range concepts {
 				want := g.project(concept, name, 0.05)
 				got, err := selection(New(g.dense(t), concept, kernel.Best()), t.Context(), 0.05, 1e-9)
-				if err != nil || !floats.EqualApprox(got.Probabilities, want, 1e-6) {
+				if err != nil || !floats.EqualApprox(g.spread(got), want, 1e-6) {
 					t.Errorf("seed %d, %s, concept %d: %v, %v; want %v", seed, name, concept, got, err, want)
 				}
 			}
@@ -87,7 +87,7 @@ func TestSelectionsOnTheBoundary(t *testing.T) {
 	} {
 		for _, concept := range concepts {
 			got, err := New(c.dense(t), concept, kernel.Best()).MaxEntropy(t.Context(), 0, 1e-8)
-			if err != nil || !floats.EqualApprox(got.Probabilities, c.want, 1e-6) || math.Abs(got.Value-stat.Entropy(c.want)) > 1e-5 {
+			if err != nil || !floats.EqualApprox(c.spread(got), c.want, 1e-6) || math.Abs(got.Value-stat.Entropy(c.want)) > 1e-5 {
 				t.Errorf("concept %d: %v, %v; want %v", concept, got, err, c.want)
 			}
 		}
@@ -101,7 +101,7 @@ func TestSelectionsEndOnDegenerateGames(t *testing.T) {
 			for _, concept := range concepts {
 				slack := []float64{0, 0, 1e-3}[seed%3]
 				got, err := selection(New(g.dense(t), concept, kernel.Best()), t.Context(), slack, 1e-7)
-				x, value := got.Probabilities, stat.Entropy(got.Probabilities)
+				x, value := g.spread(got), stat.Entropy(got.Probabilities)
 				if name == "gini" {
 					value = 1 - floats.Dot(x, x)
 				}
@@ -118,8 +118,8 @@ func TestCancellingASelectionLeavesATrueAnswer(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for name, selection := range selections {
-		got, err := selection(New(dilemma.dense(t), CE, kernel.Best()), ctx, 0, 1e-6)
-		if !errors.Is(err, context.Canceled) || math.Abs(dilemma.gap(CE, got.Probabilities)-got.Gap) > 1e-12 {
+		got, err := selection(New(dilemma.dense(t), CCE, kernel.Best()), ctx, 0, 1e-6)
+		if !errors.Is(err, context.Canceled) || math.Abs(dilemma.gap(CCE, got.Probabilities)-got.Gap) > 1e-12 {
 			t.Errorf("%s: %+v, %v", name, got, err)
 		}
 	}

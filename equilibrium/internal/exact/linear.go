@@ -133,8 +133,12 @@ func (p *Problem) LimitWork(payoffs float64) { p.budget = payoffs }
 // maximize starts with the simplex method, which wins while the support is
 // small. If that is slow the interior-point method joins in, and they take turns.
 func (p *Problem) maximize(ctx context.Context) (lp.Solution, error) {
+	// A player with many more actions than the others have profiles is sure to have dominated ones.
+	if lopsided := !p.small() && p.rowCount() > 8*float64(p.profiles); p.subgame != nil || lopsided && p.undominated() != nil {
+		return p.subgame.maximizeFor(ctx, p)
+	}
 	if p.simplex == nil {
-		p.simplex = p.holdIfSmall(lp.NewMaximizer(p.kernels, &p.incentives))
+		p.simplex = p.prepare(lp.NewMaximizer(p.kernels, &p.incentives))
 	}
 	race := p.budget >= p.barrierWork() && p.barrierFits()
 	if p.simplex.MaxWork = p.budget; race {
@@ -144,13 +148,17 @@ func (p *Problem) maximize(ctx context.Context) (lp.Solution, error) {
 	if !race || err == nil || ctx.Err() != nil {
 		return solution, err
 	}
+	if p.undominated() != nil {
+		return p.subgame.maximizeFor(ctx, p)
+	}
 	return p.race(ctx, measured{solution, p.gap}, err)
 }
 
 // simplexWork is how many cells of the tableau to update before trying the interior-point method.
 func (p *Problem) simplexWork() float64 {
-	if p.concept == CCE {
-		return 1e9 + 100*p.passWork()
+	// On hard games the simplex method's work grows as the fourth power of the shorter side.
+	if side := min(p.rowCount(), float64(p.profiles)); side*side*side*side/32 < p.barrierWork() {
+		return 2 * p.barrierWork()
 	}
 	return 3e6 + 8*p.passWork()
 }
@@ -170,12 +178,15 @@ func (p *Problem) SmallestGap(ctx context.Context) (Answer, error) {
 		return answer, err
 	}
 	p.setDirection(func(int) float64 { return 0 })
-	return p.answer(p.holdIfSmall(lp.NewMinimax(p.kernels, &p.incentives)).Solve(ctx))
+	return p.answer(p.prepare(lp.NewMinimax(p.kernels, &p.incentives)).Solve(ctx))
 }
 
-func (p *Problem) holdIfSmall(solver *lp.Solver) *lp.Solver {
-	const small = 64
-	if p.profiles <= small && p.rowCount() <= small {
+func (p *Problem) small() bool { return p.profiles <= 64 && p.rowCount() <= 64 }
+
+func (p *Problem) prepare(solver *lp.Solver) *lp.Solver {
+	// The dearer a pass over the payoffs, the more columns it should bring back.
+	solver.ExtraColumns = min(p.profiles/2048, 1024)
+	if p.small() {
 		indices := make([]int, p.profiles, p.profiles+int(p.rowCount()))
 		for j := range indices {
 			indices[j] = j

@@ -57,6 +57,7 @@ func TestDegenerateGamesAreSolvedToOptimality(t *testing.T) {
 		g, r := degenerate(seed, 600), rand.New(rand.NewPCG(seed, 5))
 		for _, concept := range concepts {
 			p := New(g.dense(t), concept, sets[int(seed/4)%len(sets)])
+			p.reduced = true // so that the duals are the whole game's
 			weights := make([]float64, len(g.Actions))
 			floats.AddConst(1, weights)
 			for range 2 { // the second starts warm
@@ -79,7 +80,7 @@ func TestDegenerateGamesAreSolvedToOptimality(t *testing.T) {
 
 func TestScoresFollowTheDefinition(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for _, actions := range [][]int{{5}, {3, 1, 4}, {2, 2, 3, 2, 2}, {17, 15}, {3, 14, 20, 16}, {14, 2, 2100}, {40, 13, 2}} {
+	for _, actions := range [][]int{{5}, {3, 1, 4}, {2, 2, 3, 2, 2}, {17, 15}, {3, 14, 20, 16}, {14, 2, 2100}, {40, 13, 2}, {220, 3, 100}} {
 		g := randomTable(actions, r.NormFloat64)
 		for _, concept := range concepts {
 			for _, count := range []int{0, 3, 60} {

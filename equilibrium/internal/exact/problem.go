@@ -9,6 +9,7 @@ package exact
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/hindsight/hindsight/equilibrium/internal/lp"
 	"github.com/hindsight/hindsight/game"
@@ -43,25 +44,28 @@ type Problem struct {
 	game    *game.Dense
 	simplex *lp.Solver
 	budget  float64
+	subgame *subgame
+	reduced bool // the subgame has been looked for
 }
 
 // New prepares to find equilibria of g.
 func New(g *game.Dense, concept Concept, kernels *kernel.Set) *Problem {
 	p := &Problem{game: g, budget: math.Inf(1)}
-	p.kernels, p.concept, p.profiles = kernels, concept, g.Profiles()
-	p.players = make([]player, len(g.Actions()))
-	stride, widest := g.Profiles(), 1
-	for i, m := range g.Actions() {
-		stride /= m
-		widest = max(widest, m)
-		p.players[i] = player{
-			payoffs: g.Working(i), perSpan: 1 / g.Scale(i).WorkingSpan(),
-			actions: m, stride: stride, first: p.actions,
-		}
-		p.actions += m
+	p.kernels, p.concept, p.players = kernels, concept, make([]player, len(g.Actions()))
+	for i := range p.players {
+		p.players[i] = player{payoffs: g.Working(i), perSpan: 1 / g.Scale(i).WorkingSpan()}
 	}
-	p.actionBits = uint(bits.Len(uint(widest - 1)))
+	p.arrange(g.Actions(), g.Profiles())
 	return p
+}
+
+func (m *incentives) arrange(actions []int, profiles int) {
+	m.profiles, m.actions, m.actionBits = profiles, 0, uint(bits.Len(uint(slices.Max(actions)-1)))
+	for i, count := range actions {
+		profiles /= count
+		m.players[i].actions, m.players[i].stride = count, profiles
+		m.actions += count
+	}
 }
 
 // incentives is the matrix A with an objective, computed from the payoffs as needed.
@@ -82,7 +86,6 @@ type player struct {
 	payoffs         []float64
 	perSpan         float64
 	actions, stride int
-	first           int     // how many actions the earlier players have
 	weight          float64 // in the objective
 	own             int     // the action in the profile last looked at
 }

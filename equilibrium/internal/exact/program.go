@@ -91,7 +91,7 @@ func (m *incentives) PriceColumns(best *lp.Shortlist, rows []int, y []float64) {
 		return
 	}
 	m.setPrices(rows, y)
-	m.scores = resize(m.scores, m.blockSize())
+	m.scores = resize(m.scores, m.block)
 	for first := 0; first < m.profiles; first += len(m.scores) {
 		m.score(m.scores, first)
 		best.OfferAll(first, m.scores)
@@ -99,6 +99,7 @@ func (m *incentives) PriceColumns(best *lp.Shortlist, rows []int, y []float64) {
 }
 
 type workspace struct {
+	block               int
 	keys                []int
 	short, scores, unit []float64
 	prices              []prices

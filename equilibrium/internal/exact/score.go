@@ -19,15 +19,19 @@ type prices struct {
 	subtract  axisMap
 }
 
-// blockSize is the size of the fewest trailing axes that make a long vector.
-func (m *incentives) blockSize() int {
-	const long = 4096
-	for i := len(m.players) - 1; i >= 0; i-- {
-		if stride := m.players[i].stride; stride >= long {
-			return stride
+// blockSize is the size of the fewest trailing axes that make a long vector. If
+// those outgrow the cache, and the duals are too few for matrix products, fewer will do.
+func (m *incentives) blockSize(duals int) int {
+	const short, long, huge, few = 256, 4096, 1 << 16, 64
+	size := 1
+	for i := len(m.players) - 1; i >= 0 && size < long; i-- {
+		larger := size * m.players[i].actions
+		if larger > huge && size >= short && duals <= few {
+			break
 		}
+		size = larger
 	}
-	return m.profiles
+	return size
 }
 
 // setPrices prepares to score with the duals y of the given ascending rows.
@@ -35,7 +39,8 @@ func (m *incentives) setPrices(rows []int, y []float64) {
 	if m.prices == nil {
 		m.prices = make([]prices, len(m.players))
 	}
-	block, k := m.blockSize(), 0
+	m.block = m.blockSize(len(rows))
+	k := 0
 	for i := range m.players {
 		p, q := &m.players[i], &m.prices[i]
 		q.rows, q.y, q.sum, q.mixed = q.rows[:0], q.y[:0], 0, false
@@ -45,11 +50,11 @@ func (m *incentives) setPrices(rows []int, y []float64) {
 				q.sum += y[k] * p.perSpan
 			}
 		}
-		inBlock := p.stride < block
+		inBlock := p.stride < m.block
 		switch {
 		case len(q.rows) == 0:
 		case m.concept == CE:
-			if inBlock && 32*len(q.rows) > p.actions*p.actions {
+			if inBlock && len(q.rows)*p.rowCost() > p.actions*p.actions {
 				m.setMix(p, q)
 			}
 		case inBlock && p.actions <= 12:
@@ -58,6 +63,14 @@ func (m *incentives) setPrices(rows []int, y []float64) {
 			m.setDeviation(p, q)
 		}
 	}
+}
+
+// rowCost is the cost for each payoff of scoring one row alone, in multiply-adds of a small matrix product.
+func (p *player) rowCost() int {
+	if p.stride == 1 {
+		return 20
+	}
+	return 6 + 200/p.stride
 }
 
 func (m *incentives) setMix(p *player, q *prices) {
@@ -111,8 +124,8 @@ func (m *incentives) addSlices(dst []float64, dstStep int, factor float64, src [
 }
 
 func (m *incentives) scoreAll(dst []float64) {
-	for first, n := 0, m.blockSize(); first < len(dst); first += n {
-		m.score(dst[first:first+n], first)
+	for first := 0; first < len(dst); first += m.block {
+		m.score(dst[first:][:m.block], first)
 	}
 }
 

@@ -82,6 +82,15 @@ func (n *newton) converged(tolerance float64) bool {
 	return true
 }
 
+func (n *newton) coreSettled(tolerance float64) bool {
+	for _, i := range n.core {
+		if math.Abs(n.miss[i])*n.short.v[i] > tolerance/10 {
+			return false
+		}
+	}
+	return true
+}
+
 // iterate runs conjugate gradients until a better preconditioner would be cheaper than going on.
 func (n *newton) iterate(ctx context.Context, tolerance float64) (bool, error) {
 	k, short := n.kernels, n.short
@@ -93,7 +102,7 @@ func (n *newton) iterate(ctx context.Context, tolerance float64) (bool, error) {
 		}
 		n.iterations++
 		n.work += n.iterationWork()
-		n.apply(n.smoothed, n.miss)
+		n.apply(n.smoothed, n.miss, n.factored && n.coreSettled(tolerance))
 		size := k.Dot(n.smoothed, n.miss)
 		k.AddScaled(n.direction, n.smoothed, size/previous, n.direction)
 		previous = size

@@ -246,18 +246,22 @@ func (p *preconditioner) appendCoreRows(j int, factor float64) {
 }
 
 // apply sets dst to the preconditioner's inverse times v.
-func (p *preconditioner) apply(dst, v []float64) {
+// Settled says that v is negligible on the core, which halves the work.
+func (p *preconditioner) apply(dst, v []float64, settled bool) {
 	k := p.kernels
 	if !p.factored {
 		k.Mul(dst, v, p.inverse)
 		return
 	}
 	clear(dst)
-	p.addCore(dst, v)
 	if len(p.core) == len(dst) {
+		p.addCore(dst, v)
 		return
 	}
-	p.couple(p.coupling, dst)
+	if clear(p.coupling); !settled {
+		p.addCore(dst, v)
+		p.couple(p.coupling, dst)
+	}
 	k.Add(p.outer, v, p.coupling)
 	k.Mul(p.outer, p.outer, p.inverse)
 	p.couple(p.coupling, p.outer)

@@ -16,6 +16,8 @@ import (
 type Solver struct {
 	// MaxWork, if positive, is about the most tableau cells that a call updates before it gives [ErrSlow].
 	MaxWork float64
+	// ExtraColumns is how many more columns than usual to take from each pricing.
+	ExtraColumns int
 
 	master
 	whole      bool // every row and column is held
@@ -94,7 +96,7 @@ func (s *Solver) Solve(ctx context.Context) (Solution, error) {
 	case warm:
 		s.refresh()
 	case !s.whole:
-		s.price(2*leastBatch, math.Inf(-1))
+		s.price(2*leastBatch+s.ExtraColumns, math.Inf(-1))
 		s.start(nil, s.shortlist.appendNew(s.fresh[:0], nil))
 	}
 	return s.Resume(ctx)
@@ -158,7 +160,7 @@ func (s *Solver) generate(done <-chan struct{}) error {
 		}
 		switch {
 		case s.findColumns():
-			s.dropColumns(s.spare())
+			s.dropColumns(s.spare() + s.ExtraColumns)
 			s.addColumns(s.fresh)
 		case s.give == 0:
 			return nil
@@ -217,7 +219,7 @@ func (s *Solver) findColumns() bool {
 	if j := slices.Index(s.nonbasic, sumSlack); j >= 0 {
 		floor += s.at(truth, j)
 	}
-	s.price(s.batch(), floor)
+	s.price(s.batch()+s.ExtraColumns, floor)
 	if s.chooseNew(false) {
 		return true
 	}
