@@ -2,10 +2,13 @@ package sweep
 
 import (
 	"context"
-	"runtime"
+	"runtime/debug"
 	"sync"
+	"time"
+	"weak"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/tensor"
 )
 
 // A pool hands out batches in order, each with the cores and memory that it may use.
@@ -107,9 +110,20 @@ func (p *pool) drop(i *instance) {
 	if i.release != nil {
 		_ = i.release() // it was only read
 	}
+	var payoffs weak.Pointer[tensor.Tensor]
+	if dense, ok := i.game.(*game.Dense); ok {
+		payoffs = weak.Make(dense.Tensor())
+	}
 	i.game, i.release = nil, nil
 	p.spare += i.of.heldBytes()
-	if i.of.heldBytes() > weighty*p.budget {
-		runtime.GC()
+	if i.of.heldBytes() <= weighty*p.budget {
+		return
+	}
+	// A batch's helper threads hold on to its game for a moment after it ends.
+	const tries, pause = 20, time.Millisecond
+	debug.FreeOSMemory()
+	for try := 1; try < tries && payoffs.Value() != nil; try++ {
+		time.Sleep(pause)
+		debug.FreeOSMemory()
 	}
 }

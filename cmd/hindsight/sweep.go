@@ -160,7 +160,8 @@ func (s *shell) runSweep(ctx context.Context, plan *sweep.Plan, dir string, opti
 	if err != nil && report.Runs > 0 && !errors.Is(err, fault.ErrInput) {
 		kept := fmt.Sprintf("%d of %d runs are kept, and the same command goes on from there", report.Kept+report.Played, report.Runs)
 		if stopped(err) {
-			return fmt.Errorf("%w: interrupted; %s", errNotMet, kept)
+			s.warn("interrupted; %s", kept)
+			return errNotMet
 		}
 		return fmt.Errorf("%w; %s", err, kept)
 	}
