@@ -165,19 +165,19 @@ func (s *session) work(ctx context.Context, workers int, progress func(Progress)
 	}
 	ended := make(chan error)
 	go func() { ended <- group.Wait() }()
+	var failure error
 	for reports, syncs := time.Tick(progressInterval), time.Tick(syncInterval); ; {
 		select {
 		case err := <-ended:
-			return err
+			return cmp.Or(failure, err)
 		case <-reports:
 			if progress != nil {
 				progress(s.report())
 			}
 		case <-syncs:
 			if err := s.journal.sync(); err != nil {
+				failure = fmt.Errorf("cannot record results: %w", err)
 				stop()
-				<-ended
-				return fmt.Errorf("cannot record results: %w", err)
 			}
 		}
 	}

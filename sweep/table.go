@@ -105,7 +105,7 @@ const (
 )
 
 type parquetEncoder struct {
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []parquetColumn
 	rows    int
 }
@@ -133,7 +133,7 @@ func newParquet(w io.Writer, columns []column) encoder {
 		fields[i] = reflect.StructField{Name: "C" + strconv.Itoa(i), Type: reflect.TypeOf(model), Tag: reflect.StructTag(tag)}
 	}
 	schema := parquet.NewSchema("sweep", parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface()))
-	e.writer = parquet.NewWriter(w, schema)
+	e.writer = parquet.NewGenericWriter[any](w, schema)
 	return e
 }
 

@@ -26,8 +26,10 @@ func sameTable(t *testing.T, dir, name string) {
 	}
 	rows := make([]parquet.Row, len(lines))
 	n, err := reader.ReadRows(rows)
-	for more := 0; err == nil && n < len(rows); n += more {
+	for err == nil && n < len(rows) {
+		var more int
 		more, err = reader.ReadRows(rows[n:])
+		n += more
 	}
 	if n != len(lines)-1 || !errors.Is(err, io.EOF) {
 		t.Fatalf("%d rows and %d lines: %v", n, len(lines)-1, err)
