@@ -9,6 +9,7 @@ func routinesAVX512() (r routines) {
 	r.mul = mulAVX512
 	r.addPositive = addPositiveAVX512
 	r.mulAdd = mulAddAVX512
+	r.mulAddTwice = mulAddTwiceAVX512
 	r.scale = scaleAVX512
 	r.addScaled = addScaledAVX512
 	r.narrow = narrowAVX512
@@ -71,6 +72,9 @@ func addPositiveAVX512(dst, a, b []float64)
 
 //go:noescape
 func mulAddAVX512(dst, a, b, c []float64)
+
+//go:noescape
+func mulAddTwiceAVX512(sum, ahead, b, c []float64)
 
 //go:noescape
 func scaleAVX512(dst, a []float64, factor float64)
@@ -221,6 +225,7 @@ func routinesAVX2() (r routines) {
 	r.mul = mulAVX2
 	r.addPositive = addPositiveAVX2
 	r.mulAdd = mulAddAVX2
+	r.mulAddTwice = mulAddTwiceAVX2
 	r.scale = scaleAVX2
 	r.addScaled = addScaledAVX2
 	r.narrow = narrowAVX2
@@ -283,6 +288,9 @@ func addPositiveAVX2(dst, a, b []float64)
 
 //go:noescape
 func mulAddAVX2(dst, a, b, c []float64)
+
+//go:noescape
+func mulAddTwiceAVX2(sum, ahead, b, c []float64)
 
 //go:noescape
 func scaleAVX2(dst, a []float64, factor float64)

@@ -270,6 +270,88 @@ whole6:
 	VZEROUPPER
 	RET
 
+// func mulAddTwiceAVX512(sum []float64, ahead []float64, b []float64, c []float64)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·mulAddTwiceAVX512(SB), NOSPLIT, $0-96
+	MOVQ sum_base+0(FP), AX
+	MOVQ ahead_base+24(FP), BX
+	MOVQ b_base+48(FP), CX
+	MOVQ c_base+72(FP), DX
+	MOVQ sum_len+8(FP), SI
+	MOVQ $+0, DI
+	MOVQ SI, R8
+	CMPQ R8, $+32
+	JL   done2
+
+loop3:
+	VMOVUPD     (AX)(DI*8), Z0
+	VMOVUPD     (CX)(DI*8), Z1
+	VMOVUPD     (DX)(DI*8), Z2
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, (AX)(DI*8)
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, (BX)(DI*8)
+	VMOVUPD     64(AX)(DI*8), Z0
+	VMOVUPD     64(CX)(DI*8), Z1
+	VMOVUPD     64(DX)(DI*8), Z2
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, 64(AX)(DI*8)
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, 64(BX)(DI*8)
+	VMOVUPD     128(AX)(DI*8), Z0
+	VMOVUPD     128(CX)(DI*8), Z1
+	VMOVUPD     128(DX)(DI*8), Z2
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, 128(AX)(DI*8)
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, 128(BX)(DI*8)
+	VMOVUPD     192(AX)(DI*8), Z0
+	VMOVUPD     192(CX)(DI*8), Z1
+	VMOVUPD     192(DX)(DI*8), Z2
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, 192(AX)(DI*8)
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, 192(BX)(DI*8)
+	ADDQ        $+32, DI
+	SUBQ        $+32, R8
+	CMPQ        R8, $+32
+	JGE         loop3
+
+done2:
+	CMPQ R8, $+8
+	JL   done4
+
+loop5:
+	VMOVUPD     (AX)(DI*8), Z0
+	VMOVUPD     (CX)(DI*8), Z1
+	VMOVUPD     (DX)(DI*8), Z2
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, (AX)(DI*8)
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, (BX)(DI*8)
+	ADDQ        $+8, DI
+	SUBQ        $+8, R8
+	CMPQ        R8, $+8
+	JGE         loop5
+
+done4:
+	CMPQ        R8, $+0
+	JE          whole6
+	MOVL        $-1, R9
+	BZHIL       R8, R9, R9
+	KMOVW       R9, K1
+	VMOVUPD.Z   (AX)(DI*8), K1, Z0
+	VMOVUPD.Z   (CX)(DI*8), K1, Z1
+	VMOVUPD.Z   (DX)(DI*8), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, K1, (AX)(DI*8)
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, K1, (BX)(DI*8)
+
+whole6:
+	VZEROUPPER
+	RET
+
 // func scaleAVX512(dst []float64, a []float64, factor float64)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·scaleAVX512(SB), NOSPLIT, $0-56
@@ -13363,6 +13445,119 @@ longer8:
 	VMOVUPS      X2, (AX)(DI*8)
 	VEXTRACTF128 $0x01, Y2, X3
 	VMOVSD       X3, 16(AX)(DI*8)
+
+whole6:
+	VZEROUPPER
+	RET
+
+// func mulAddTwiceAVX2(sum []float64, ahead []float64, b []float64, c []float64)
+// Requires: AVX, FMA3
+TEXT ·mulAddTwiceAVX2(SB), NOSPLIT, $0-96
+	MOVQ sum_base+0(FP), AX
+	MOVQ ahead_base+24(FP), BX
+	MOVQ b_base+48(FP), CX
+	MOVQ c_base+72(FP), DX
+	MOVQ sum_len+8(FP), SI
+	MOVQ $+0, DI
+	MOVQ SI, R8
+	CMPQ R8, $+16
+	JL   done2
+
+loop3:
+	VMOVUPD     (AX)(DI*8), Y0
+	VMOVUPD     (CX)(DI*8), Y1
+	VMOVUPD     (DX)(DI*8), Y2
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, (AX)(DI*8)
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, (BX)(DI*8)
+	VMOVUPD     32(AX)(DI*8), Y0
+	VMOVUPD     32(CX)(DI*8), Y1
+	VMOVUPD     32(DX)(DI*8), Y2
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, 32(AX)(DI*8)
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, 32(BX)(DI*8)
+	VMOVUPD     64(AX)(DI*8), Y0
+	VMOVUPD     64(CX)(DI*8), Y1
+	VMOVUPD     64(DX)(DI*8), Y2
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, 64(AX)(DI*8)
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, 64(BX)(DI*8)
+	VMOVUPD     96(AX)(DI*8), Y0
+	VMOVUPD     96(CX)(DI*8), Y1
+	VMOVUPD     96(DX)(DI*8), Y2
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, 96(AX)(DI*8)
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, 96(BX)(DI*8)
+	ADDQ        $+16, DI
+	SUBQ        $+16, R8
+	CMPQ        R8, $+16
+	JGE         loop3
+
+done2:
+	CMPQ R8, $+4
+	JL   done4
+
+loop5:
+	VMOVUPD     (AX)(DI*8), Y0
+	VMOVUPD     (CX)(DI*8), Y1
+	VMOVUPD     (DX)(DI*8), Y2
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, (AX)(DI*8)
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPD     Y0, (BX)(DI*8)
+	ADDQ        $+4, DI
+	SUBQ        $+4, R8
+	CMPQ        R8, $+4
+	JGE         loop5
+
+done4:
+	CMPQ        R8, $+0
+	JE          whole6
+	CMPQ        R8, $+1
+	JG          longer7
+	VMOVSD      (AX)(DI*8), X0
+	VMOVSD      (CX)(DI*8), X1
+	VMOVSD      (DX)(DI*8), X2
+	VFMADD231PD Y2, Y1, Y0
+	VMOVSD      X0, (AX)(DI*8)
+	VFMADD231PD Y2, Y1, Y0
+	VMOVSD      X0, (BX)(DI*8)
+	JMP         whole6
+
+longer7:
+	CMPQ        R8, $+2
+	JG          longer8
+	VMOVUPS     (AX)(DI*8), X0
+	VMOVUPS     (CX)(DI*8), X1
+	VMOVUPS     (DX)(DI*8), X2
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPS     X0, (AX)(DI*8)
+	VFMADD231PD Y2, Y1, Y0
+	VMOVUPS     X0, (BX)(DI*8)
+	JMP         whole6
+
+longer8:
+	VMOVUPS      (AX)(DI*8), X0
+	VMOVSD       16(AX)(DI*8), X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      (CX)(DI*8), X1
+	VMOVSD       16(CX)(DI*8), X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VMOVUPS      (DX)(DI*8), X2
+	VMOVSD       16(DX)(DI*8), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VFMADD231PD  Y2, Y1, Y0
+	VMOVUPS      X0, (AX)(DI*8)
+	VEXTRACTF128 $0x01, Y0, X3
+	VMOVSD       X3, 16(AX)(DI*8)
+	VFMADD231PD  Y2, Y1, Y0
+	VMOVUPS      X0, (BX)(DI*8)
+	VEXTRACTF128 $0x01, Y0, X3
+	VMOVSD       X3, 16(BX)(DI*8)
 
 whole6:
 	VZEROUPPER

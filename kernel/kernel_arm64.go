@@ -9,6 +9,7 @@ func routinesNEON() (r routines) {
 	r.mul = mulNEON
 	r.addPositive = addPositiveNEON
 	r.mulAdd = mulAddNEON
+	r.mulAddTwice = mulAddTwiceNEON
 	r.scale = scaleNEON
 	r.addScaled = addScaledNEON
 	r.narrow = narrowNEON
@@ -71,6 +72,9 @@ func addPositiveNEON(dst, a, b []float64)
 
 //go:noescape
 func mulAddNEON(dst, a, b, c []float64)
+
+//go:noescape
+func mulAddTwiceNEON(sum, ahead, b, c []float64)
 
 //go:noescape
 func scaleNEON(dst, a []float64, factor float64)

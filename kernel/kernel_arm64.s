@@ -418,6 +418,114 @@ done4:
 whole6:
 	RET
 
+// func mulAddTwiceNEON(sum, ahead, b, c []float64)
+TEXT ·mulAddTwiceNEON(SB), NOSPLIT, $0-96
+	MOVD $constants<>(SB), R25
+	MOVD sum_base+0(FP), R0
+	MOVD ahead_base+24(FP), R1
+	MOVD b_base+48(FP), R2
+	MOVD c_base+72(FP), R3
+	MOVD sum_len+8(FP), R4
+	MOVD $0, R5
+	MOVD R4, R6
+	CMP $8, R6
+	BLT done2
+
+loop3:
+	ADD R5<<3, R0, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD R5<<3, R2, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R5<<3, R3, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R1, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	ADD R5<<3, R0, R16
+	WORD $0x3dc00600 // ldr q0, [x16, #16]
+	ADD R5<<3, R2, R16
+	WORD $0x3dc00601 // ldr q1, [x16, #16]
+	ADD R5<<3, R3, R16
+	WORD $0x3dc00602 // ldr q2, [x16, #16]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800600 // str q0, [x16, #16]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R1, R16
+	WORD $0x3d800600 // str q0, [x16, #16]
+	ADD R5<<3, R0, R16
+	WORD $0x3dc00a00 // ldr q0, [x16, #32]
+	ADD R5<<3, R2, R16
+	WORD $0x3dc00a01 // ldr q1, [x16, #32]
+	ADD R5<<3, R3, R16
+	WORD $0x3dc00a02 // ldr q2, [x16, #32]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800a00 // str q0, [x16, #32]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R1, R16
+	WORD $0x3d800a00 // str q0, [x16, #32]
+	ADD R5<<3, R0, R16
+	WORD $0x3dc00e00 // ldr q0, [x16, #48]
+	ADD R5<<3, R2, R16
+	WORD $0x3dc00e01 // ldr q1, [x16, #48]
+	ADD R5<<3, R3, R16
+	WORD $0x3dc00e02 // ldr q2, [x16, #48]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800e00 // str q0, [x16, #48]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R1, R16
+	WORD $0x3d800e00 // str q0, [x16, #48]
+	ADD $8, R5
+	SUB $8, R6
+	CMP $8, R6
+	BGE loop3
+
+done2:
+	CMP $2, R6
+	BLT done4
+
+loop5:
+	ADD R5<<3, R0, R16
+	WORD $0x3dc00200 // ldr q0, [x16, #0]
+	ADD R5<<3, R2, R16
+	WORD $0x3dc00201 // ldr q1, [x16, #0]
+	ADD R5<<3, R3, R16
+	WORD $0x3dc00202 // ldr q2, [x16, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R1, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	ADD $2, R5
+	SUB $2, R6
+	CMP $2, R6
+	BGE loop5
+
+done4:
+	CMP $0, R6
+	BEQ whole6
+	ADD R5<<3, R0, R16
+	WORD $0xfd400200 // ldr d0, [x16, #0]
+	ADD R5<<3, R2, R16
+	WORD $0xfd400201 // ldr d1, [x16, #0]
+	ADD R5<<3, R3, R16
+	WORD $0xfd400202 // ldr d2, [x16, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD R5<<3, R1, R16
+	WORD $0xfd000200 // str d0, [x16, #0]
+
+whole6:
+	RET
+
 // func scaleNEON(dst, a []float64, factor float64)
 TEXT ·scaleNEON(SB), NOSPLIT, $0-56
 	MOVD $constants<>(SB), R25

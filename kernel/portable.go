@@ -8,6 +8,7 @@ func portable() routines {
 		addPositive: addPositiveGo,
 		mul:         mulGo,
 		mulAdd:      mulAddGo,
+		mulAddTwice: mulAddTwiceGo,
 		scale:       scaleGo[float64],
 		addScaled:   addScaledGo,
 		dot:         dotGo,
@@ -80,6 +81,11 @@ func mulAddGo(dst, a, b, c []float64) {
 	for i := range dst {
 		dst[i] = a[i] + b[i]*c[i]
 	}
+}
+
+func mulAddTwiceGo(sum, ahead, b, c []float64) {
+	mulAddGo(sum, sum, b, c)
+	mulAddGo(ahead, sum, b, c)
 }
 
 func scaleGo[F Float](dst, a []F, factor F) {

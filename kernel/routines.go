@@ -7,6 +7,7 @@ type routines struct {
 	addPositive func(dst, a, b []float64)
 	mul         func(dst, a, b []float64)
 	mulAdd      func(dst, a, b, c []float64)
+	mulAddTwice func(sum, ahead, b, c []float64)
 	scale       func(dst, a []float64, factor float64)
 	addScaled   func(dst, a, b []float64, factor float64)
 	dot         func(a, b []float64) float64

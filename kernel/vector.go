@@ -52,6 +52,12 @@ func (s *Set) MulAdd(dst, a, b, c []float64) {
 	s.mulAdd(dst, a, b, c)
 }
 
+// MulAddTwice adds b[i]*c[i] to sum[i], and sets ahead[i] to that plus b[i]*c[i] again.
+func (s *Set) MulAddTwice(sum, ahead, b, c []float64) {
+	need(len(ahead) == len(sum) && len(b) == len(sum) && len(c) == len(sum))
+	s.mulAddTwice(sum, ahead, b, c)
+}
+
 // Scale sets dst[i] = factor * a[i].
 func (s *Set) Scale(dst []float64, factor float64, a []float64) {
 	need(len(a) == len(dst))

@@ -34,6 +34,7 @@ func TestElementwise(t *testing.T) {
 				}
 				expect(t, name, got, want, 1e-15)
 			}
+			agree(t, "MulAddTwice", 2*n, 1e-15, func(s *kernel.Set, dst []float64) { s.MulAddTwice(dst[:n], dst[n:], b, c) })
 			agree(t, "Narrow", n, 0, func(s *kernel.Set, dst []float32) { s.Narrow(dst, a) })
 		}
 	})

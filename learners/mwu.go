@@ -116,8 +116,7 @@ type omwu struct{ exponential }
 func newOMWU(s Setup) Learner { return &omwu{newExponential(s, s.contractingStep)} }
 
 func (o *omwu) Observe(round *Round) []float64 {
-	o.settle(round.Regrets)
-	o.predict(round.Regrets)
+	o.set.MulAddTwice(o.settled, o.logits, o.step, round.Regrets)
 	return o.weight.of(1)
 }
 

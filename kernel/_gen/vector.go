@@ -22,6 +22,7 @@ func (w *writer) vectorKernels() {
 	w.function("mulAdd", float64s, "(dst, a, b, c []F)", func() {
 		w.elementwise(func(v *vec, b, c any) { w.fma(v, b.(*vec), c) }, "b", "c")
 	})
+	w.function("mulAddTwice", float64s, "(sum, ahead, b, c []F)", w.mulAddTwice)
 	w.function("scale", float64s, "(dst, a []F, factor F)", func() {
 		factor := w.factor("factor")
 		w.elementwise(func(v *vec, _, _ any) { w.vector(mul, v, v, factor) })
@@ -55,6 +56,19 @@ func (w *writer) elementwise(update func(v *vec, b, c any), others ...string) {
 			v := w.value(b.at(a, way), b.span)
 			update(v, operands[0], operands[1])
 			w.store(b.at(dst, way), v, w.float, b.span)
+		})
+	})
+}
+
+func (w *writer) mulAddTwice() {
+	sum, ahead, left, right := w.pointer("sum"), w.pointer("ahead"), w.pointer("b"), w.pointer("c")
+	w.over(w.length("sum"), unroll, func(b block) {
+		b.each(func(way int) {
+			v, l, r := w.value(b.at(sum, way), b.span), w.value(b.at(left, way), b.span), w.value(b.at(right, way), b.span)
+			for _, array := range []reg{sum, ahead} {
+				w.fma(v, l, r)
+				w.store(b.at(array, way), v, w.float, b.span)
+			}
 		})
 	})
 }
