@@ -180,12 +180,14 @@ func (s *session) seconds(ctx context.Context, work func(repeats int)) float64 {
 		return time.Since(began)
 	}
 	repeats := 1
-	for sample(repeats) < shortestSample {
-		repeats *= 2
-	}
+	sample(repeats) // a first call pays for cold caches and pages
 	var samples []time.Duration
 	for began := time.Now(); ; {
 		samples = append(samples, sample(repeats))
+		if len(samples) <= 3 && slices.Min(samples) < shortestSample { // one interruption must not settle the count
+			repeats, samples, began = 2*repeats, samples[:0], time.Now()
+			continue
+		}
 		if ctx.Err() != nil || len(samples) >= 3 && time.Since(began) >= s.Budget {
 			break
 		}
