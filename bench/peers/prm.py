@@ -20,10 +20,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, default=20_000, help="the most calls to make")
 
 
+def product(strategies: list[Array]) -> Array:
+    weights: Array = np.ones(1)
+    for strategy in strategies:
+        weights = np.outer(weights, strategy).ravel()
+    return weights
+
+
 def rewards(payoffs: Array, x: list[Array]) -> list[Array]:
     vectors = []
     for i, u in enumerate(payoffs):
-        before, after = (functools.reduce(np.kron, side, np.ones(1)) for side in (x[:i], x[i + 1 :]))
+        before, after = product(x[:i]), product(x[i + 1 :])
         if len(before) > len(after):
             vectors.append((before @ u.reshape(len(before), -1)).reshape(-1, len(after)) @ after)
         else:
