@@ -22,13 +22,14 @@ const members = 8
 const (
 	// For this many rounds each profile is simply played on, which settles the easy parts of the game.
 	openingRounds, openingStep = 40, 4.0
-	// A player minds their own regret this much more than their neighbours', which leaves fewer local minima.
-	selfishness = 3.0
+	// In every other season a player minds their own regret this much more than
+	// their neighbours'. That frees them from local minima, but can make them cycle.
+	selfishness, season = 3.0, 128
 	// A player's step grows while their gradient keeps its direction, and shrinks when it turns.
-	firstStep, longestStep, growth, shrinkage = 2.0, 200.0, 1.06, 0.6
-	mostMomentum                              = 0.8
+	firstStep, longestStep, growth, shrinkage = 2.0, 20.0, 1.06, 0.6
+	mostMomentum                              = 0.9
 	// Whoever keeps this share of their regret for a period is stuck, and jumps in some of the profiles.
-	period, stuck, jumps = 32, 0.6, 2
+	period, stuck, jumps = 32, 0.85, 2
 )
 
 // An Ensemble is the profiles and the state of their descent.
@@ -214,7 +215,10 @@ func (e *Ensemble) press(p *player) {
 		}
 	}
 	e.set.AddScaled(weights, weights, -total, p.x)
-	e.set.AddScaled(p.gradient, p.push(), -selfishness*total, p.regrets)
+	if e.rounds/season%2 == 0 {
+		total *= selfishness
+	}
+	e.set.AddScaled(p.gradient, p.push(), -total, p.regrets)
 	for _, edge := range p.edges {
 		e.set.MatMul(lanes(edge.other.push()), edge.payoffs, lanes(weights), kernel.Accumulate|kernel.Transposed)
 	}
