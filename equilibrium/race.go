@@ -58,5 +58,12 @@ func (s *search) step(c *contender) {
 	s.report(c.name(), false)
 }
 
+// bank checks a contender's answer, if it has one that seems the best so far and a better is still wanted.
+func (s *search) bank(c *contender) {
+	if c != nil && c.work > 0 && s.status != Met && s.err == nil && (s.best.Joint == nil || c.gap < s.best.RelativeGap) {
+		c.submit(s)
+	}
+}
+
 // retrySpacing bounds the number of failed checks by the logarithm of the work.
 const retrySpacing = 1.125

@@ -56,6 +56,7 @@ func (s *search) routeStructured() {
 			s.run(learner, min(budget, limit))
 			pool.reweigh(s, budget)
 			s.run(specialist, budget/learnerShare)
+			s.bank(specialist)
 		}
 	}
 	if s.over() {

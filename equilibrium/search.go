@@ -127,9 +127,7 @@ func (s *search) report(method string, force bool) {
 // result gathers what the methods have, if none of them finished.
 func (s *search) result() (Result, error) {
 	for _, c := range s.contenders {
-		if s.status != Met && s.err == nil && c.work > 0 && (s.best.Joint == nil || c.gap < s.best.RelativeGap) {
-			c.submit(s)
-		}
+		s.bank(c)
 	}
 	if s.best.Joint == nil && s.err == nil {
 		s.offer("uniform play", joint.Product(game.UniformProfile(s.game.Actions())))

@@ -30,6 +30,9 @@ const (
 	mostMomentum                              = 0.9
 	// Whoever keeps this share of their regret for a period is stuck, and jumps in some of the profiles.
 	period, stuck, jumps = 32, 0.85, 2
+	// Once few players have regrets, theirs then count for more, until the neighbours give way (Morris's breakout method, 1993).
+	few, insistenceGrowth, mostInsistence = 32, 1.6, 256.0
+	relenting                             = 0.95
 )
 
 // An Ensemble is the profiles and the state of their descent.
@@ -42,6 +45,7 @@ type Ensemble struct {
 	tolerance float64
 	scratch   []float64
 	rounds    int
+	regretful int
 	gap       float64
 	work      int
 }
@@ -59,6 +63,7 @@ type player struct {
 	mean                []float64
 	worst, earlierWorst float64
 	step, streak        float64
+	insistence          float64
 	// stale regrets need measuring again; a pushed player has a gradient.
 	stale, pushed bool
 }
@@ -83,7 +88,7 @@ func New(g *game.Polymatrix, set *kernel.Set, tolerance float64) *Ensemble {
 		p := &e.players[i]
 		*p = player{
 			layout: set.NewLayout(actions[i:i+1], members), x: layout.Segment(e.x, i),
-			mean: make([]float64, m), earlierWorst: 1, step: firstStep, stale: true,
+			mean: make([]float64, m), earlierWorst: 1, step: firstStep, insistence: 1, stale: true,
 		}
 		for _, vector := range []*[]float64{&p.settled, &p.regrets, &p.gradient, &p.lastGradient} {
 			*vector = make([]float64, len(p.x))
@@ -141,9 +146,11 @@ func (e *Ensemble) open() {
 }
 
 func (e *Ensemble) descend() {
+	e.regretful = 0
 	for i := range e.players {
 		if p := &e.players[i]; p.worst > e.tolerance {
 			e.press(p)
+			e.regretful++
 		}
 	}
 	for i := range e.players {
@@ -157,7 +164,7 @@ func (e *Ensemble) descend() {
 			if p.worst > max(2*e.tolerance, stuck*p.earlierWorst) {
 				e.jump(p)
 			}
-			p.earlierWorst = p.worst
+			p.earlierWorst, p.insistence = p.worst, max(p.insistence*relenting, 1)
 		}
 	}
 }
@@ -208,7 +215,7 @@ func (e *Ensemble) measure() {
 func (e *Ensemble) press(p *player) {
 	weights, total := e.scratch[:len(p.x)], 0.0
 	for a, regret := range p.mean {
-		pressure := max(regret, 0)
+		pressure := p.insistence * max(regret, 0)
 		total += pressure
 		for lane := range members {
 			weights[a*members+lane] = pressure
@@ -263,5 +270,8 @@ func (e *Ensemble) jump(p *player) {
 		p.x[best*members+lane] = 1
 	}
 	p.step, p.streak = firstStep, 0
+	if e.regretful <= few {
+		p.insistence = min(p.insistence*insistenceGrowth, mostInsistence)
+	}
 	p.moved()
 }
