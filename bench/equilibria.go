@@ -54,7 +54,11 @@ func welfareCases(o Options) (tasks []task) {
 	for _, concept := range []equilibrium.Concept{equilibrium.CCE, equilibrium.CE} {
 		options := equilibrium.Options{Concept: concept, Select: equilibrium.Welfare}
 		tasks = append(tasks, selectionCases(unrelated, o.shapes(even(4, 10), even(6, 10), even(3, 30), even(2, 100), ragged), options)...)
-		tasks = append(tasks, selectionCases(nearlyZeroSum, o.shapes(even(4, 10), even(5, 10), even(3, 30), even(2, 40), even(2, 100)), options)...)
+		hard := []string{even(4, 10), even(5, 10), even(3, 30), even(2, 40)}
+		if concept == equilibrium.CCE || o.Python != "" { // that CE takes too long for a quick look
+			hard = append(hard, even(2, 100))
+		}
+		tasks = append(tasks, selectionCases(nearlyZeroSum, o.shapes(hard...), options)...)
 		tasks = append(tasks, selectionCases(rivalPairs, o.shapes(even(3, 20)), options)...)
 	}
 	return tasks
@@ -98,8 +102,8 @@ func selectionCases(f family, shapes []string, options equilibrium.Options) []ta
 		if err != nil || s.Python == "" {
 			return row, err
 		}
-		// A peer is stopped once it has lost by far, and is charged only the time until then.
-		limit := fmt.Sprintf("%.2g", 3+3.5*row.Seconds)
+		// A peer is stopped once it has clearly lost, and is charged only the time until then.
+		limit := fmt.Sprintf("%.2g", 3+2*row.Seconds)
 		records, err := s.askAbout(ctx, g, prefix+shape, job, append([]string{"--limit", limit}, args...))
 		row.Rival = fastest(records).against(row.Seconds, target)
 		for _, r := range records {

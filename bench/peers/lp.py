@@ -117,4 +117,5 @@ def records(args: argparse.Namespace) -> Iterator[Record]:
         return float(u.sum(0).ravel() @ sigma)
 
     names = [f"scipy/{v}" for v in ("colgen-ds", "ipm", "colgen-ipm", "ds", "ds-presolve")]
-    yield from race(selected(args, names), args, lambda variant, limit: solve_lp(u, args.concept, variant, limit), judge)
+    variants = selected(args, names)
+    yield from race(variants, args, lambda variant, limit: solve_lp(u, args.concept, variant, limit), judge)

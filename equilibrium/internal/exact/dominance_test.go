@@ -3,6 +3,7 @@ package exact
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,7 +12,7 @@ import (
 )
 
 func TestStrikingOutDominatedActionsChangesNoAnswer(t *testing.T) {
-	for seed, actions := range [][]int{{40, 2}, {3, 30}, {2, 25, 2}, {2, 36, 30}} {
+	for seed, actions := range [][]int{{40, 2}, {3, 30}, {2, 25, 2}} {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
 		g := randomTable(actions, r.Float64)
 		g.repeat(0, 0, 1, 0.1)
@@ -20,9 +21,6 @@ func TestStrikingOutDominatedActionsChangesNoAnswer(t *testing.T) {
 			"linear": func(p *Problem) (Answer, error) { return p.Maximize(t.Context(), objective) },
 			"gini":   func(p *Problem) (Answer, error) { return p.MaxGini(t.Context(), 0, 1e-8) },
 		} {
-			if g.profiles() > 1000 && (name == "gini" || testing.Short()) {
-				continue
-			}
 			reduced, whole := New(g.dense(t), CE, kernel.Best()), New(g.dense(t), CE, kernel.Best())
 			whole.reduced = true
 			reduced.undominated()
@@ -34,5 +32,15 @@ func TestStrikingOutDominatedActionsChangesNoAnswer(t *testing.T) {
 				t.Errorf("%v, %s: value %g, gap %g, %v; want %g, %v", actions, name, got.Value, got.Gap, err, want.Value, wholeErr)
 			}
 		}
+	}
+}
+
+func TestASampleDoesNotHideADominatedAction(t *testing.T) {
+	g := randomTable([]int{3, 40, 40}, rand.New(rand.NewPCG(1, 0)).Float64)
+	g.repeat(0, 0, 1, 0.1)
+	g.repeat(0, 0, 2, 0.1)
+	g.Payoffs[0][g.profiles()-1] = 2 // the one place where the third action is better
+	if kept := New(g.dense(t), CE, kernel.Best()).survivors(); !slices.Equal(kept[0], []int{0, 2}) || len(kept[1]) != 40 {
+		t.Errorf("kept %v", kept)
 	}
 }

@@ -2,6 +2,7 @@ package exact
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/hindsight/hindsight/equilibrium/internal/lp"
@@ -21,25 +22,25 @@ type Objective struct {
 	Tensor []float64
 }
 
+func (o *Objective) weight(player int) float64 {
+	switch {
+	case o.Weights != nil:
+		return o.Weights[player]
+	case o.Tensor != nil:
+		return 0
+	}
+	return 1
+}
+
 // objective is an Objective brought into [0, 1]: base, plus each player's
 // weight times their working payoff, plus factor times the tensor.
 type objective struct {
 	tensor       []float64
 	base, factor float64
-	// A value v stands for least + v*span.
-	least, span float64
+	span         float64 // what 1 stands for
 }
 
 func (p *Problem) setObjective(o Objective, sign float64) error {
-	weight := func(i int) float64 {
-		switch {
-		case o.Weights != nil:
-			return sign * o.Weights[i]
-		case o.Tensor != nil:
-			return 0
-		}
-		return sign
-	}
 	if o.Weights != nil && len(o.Weights) != len(p.players) {
 		return fault.Input("%d weights for %d players", len(o.Weights), len(p.players))
 	}
@@ -47,13 +48,13 @@ func (p *Problem) setObjective(o Objective, sign float64) error {
 	if err != nil {
 		return err
 	}
-	n := objective{span: extra.Span(), least: min(sign*extra.Min, sign*extra.Max)}
+	n, size := objective{span: extra.Span()}, 0.0
 	for i := range p.players {
 		scale := p.game.Scale(i)
-		n.span += math.Abs(weight(i)) * scale.Span()
-		n.least += min(weight(i)*scale.Min, weight(i)*scale.Max)
+		n.span += math.Abs(o.weight(i)) * scale.Span()
+		size += math.Abs(o.weight(i) * scale.Min)
 	}
-	if size := n.span + math.Abs(n.least); math.IsNaN(size) || math.IsInf(size, 0) {
+	if size += n.span; math.IsNaN(size) || math.IsInf(size, 0) {
 		return fault.Input("the weights times the payoffs must be finite")
 	}
 	// share is what to multiply a term's working values by.
@@ -66,7 +67,7 @@ func (p *Problem) setObjective(o Objective, sign float64) error {
 		return w
 	}
 	for i := range p.players {
-		p.players[i].weight = share(weight(i), p.game.Scale(i))
+		p.players[i].weight = share(sign*o.weight(i), p.game.Scale(i))
 	}
 	n.tensor, n.factor = values, share(sign, extra)
 	p.objective = n
@@ -121,9 +122,25 @@ func (p *Problem) optimize(ctx context.Context, o Objective, sign float64) (Answ
 		return Answer{}, err
 	}
 	answer, err := p.answer(p.maximize(ctx))
-	answer.Value = sign * (p.objective.least + answer.Value*p.objective.span)
-	answer.Bound = sign * (p.objective.least + answer.Bound*p.objective.span)
+	// The value is taken afresh, since one huge payoff would swamp it in the solver's units.
+	shortfall := sign * (answer.Bound - answer.Value) * p.objective.span
+	answer.Value = 0
+	if o.Tensor != nil {
+		answer.Value = answer.mean(o.Tensor)
+	}
+	for i := range p.players {
+		answer.Value += o.weight(i) * p.game.Scale(i).Payoff(answer.mean(p.players[i].payoffs))
+	}
+	answer.Bound = answer.Value + shortfall
 	return answer, err
+}
+
+// mean is the expectation of a value for each profile, under a sparse answer.
+func (a *Answer) mean(values []float64) (mean float64) {
+	for k, profile := range a.Profiles {
+		mean += a.Probabilities[k] * values[profile]
+	}
+	return mean
 }
 
 // LimitWork makes the linear program give [lp.ErrSlow] after about as long as
@@ -199,8 +216,11 @@ func (p *Problem) prepare(solver *lp.Solver) *lp.Solver {
 
 // answer relies on the solver's having priced the solution's rows last.
 func (p *Problem) answer(s lp.Solution, err error) (Answer, error) {
-	if err == nil && p.gap > MaxGap {
+	switch {
+	case err == nil && p.gap > MaxGap:
 		err = lp.ErrInexact
+	case errors.Is(err, lp.ErrInexact) && p.gap <= MaxGap && s.MeetsBound():
+		err = nil // the solver asks more of each row than is promised of them together
 	}
 	return Answer{Profiles: s.Columns, Probabilities: s.Weights, Gap: p.gap, Value: s.Value, Bound: s.Bound}, err
 }

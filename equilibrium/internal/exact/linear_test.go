@@ -209,3 +209,13 @@ func BenchmarkTiny(b *testing.B) {
 		}
 	}
 }
+
+func TestAHugePenaltyDoesNotSwampTheGame(t *testing.T) {
+	const never = -1e9
+	g := bimatrix(3, 3, []float64{4, 1, 0, 5, 0, 0, never, never, 0}, []float64{4, 5, never, 1, 0, never, 0, 0, 0})
+	for _, concept := range concepts {
+		if got, err := New(g.dense(t), concept, kernel.Best()).Maximize(t.Context(), Objective{}); err != nil || math.Abs(got.Value-20.0/3) > 1e-6 {
+			t.Errorf("concept %d: %+v, %v", concept, got, err)
+		}
+	}
+}

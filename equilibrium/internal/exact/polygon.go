@@ -61,10 +61,7 @@ func (p *Problem) probe(ctx context.Context, direction pair) (probe, error) {
 	answer, err := p.answer(p.maximize(ctx))
 	for i := range found.at {
 		player, scale := &p.players[i], p.game.Scale(i)
-		mean := 0.0
-		for k, profile := range answer.Profiles {
-			mean += answer.Probabilities[k] * player.payoffs[profile]
-		}
+		mean := answer.mean(player.payoffs)
 		found.at[i], found.payoffs[i] = (mean-scale.Working(scale.Min))*player.perSpan, scale.Payoff(mean)
 	}
 	return found, err

@@ -35,15 +35,14 @@ func TestTheInteriorPointMethodAloneIsOptimal(t *testing.T) {
 // countdown is a context that ends after it has been asked so many times.
 type countdown struct {
 	context.Context
-	cancel context.CancelFunc
-	left   int
+	left int
 }
 
 func (c *countdown) Err() error {
 	if c.left--; c.left < 0 {
-		c.cancel()
+		return context.Canceled
 	}
-	return c.Context.Err()
+	return nil
 }
 
 func TestStoppingAnywhereLeavesATrueAnswer(t *testing.T) {
@@ -55,9 +54,8 @@ func TestStoppingAnywhereLeavesATrueAnswer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, asks := range []int{1, 30, 200} {
-		ctx, cancel := context.WithCancel(t.Context())
-		got, err := New(g.dense(t), CE, kernel.Best()).Maximize(&countdown{ctx, cancel, asks}, Objective{})
+	for _, asks := range []int{1, 30, 250} {
+		got, err := New(g.dense(t), CE, kernel.Best()).Maximize(&countdown{t.Context(), asks}, Objective{})
 		if !errors.Is(err, context.Canceled) || math.Abs(g.gap(CE, g.spread(got))-got.Gap) > 1e-12 || got.Bound < best.Value {
 			t.Errorf("after %d: gap %g, bound %g of %g, %v", asks, got.Gap, got.Bound, best.Value, err)
 		}

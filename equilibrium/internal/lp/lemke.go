@@ -23,7 +23,8 @@ type Path struct {
 
 // NewPath takes each player's number of actions, and their payoffs scaled into [0, 1].
 func NewPath(kernels *kernel.Set, counts [2]int, payoff func(player, own, other int) float64) *Path {
-	return &Path{counts: counts, payoff: payoff, sides: [2]tableau{{kernels: kernels}, {kernels: kernels}}, patience: 16}
+	empty := tableau{kernels: kernels, tolerance: firstTolerance}
+	return &Path{counts: counts, payoff: payoff, sides: [2]tableau{empty, empty}, patience: 16}
 }
 
 func (p *Path) label(player, action int) variable { return variable(player*p.counts[0] + action) }
@@ -62,7 +63,7 @@ func (p *Path) Step() (arrived bool) {
 	}
 	t := &p.sides[p.side]
 	column := slices.Index(t.nonbasic, p.entering)
-	row := ratioTest(t.down(working), t.down(column), 1)
+	row := t.ratioTest(t.down(working), t.down(column), 1)
 	if row == 0 { // the polytopes are bounded, so only rounding gets here
 		p.left = 0
 		return false

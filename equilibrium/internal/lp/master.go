@@ -165,7 +165,7 @@ func (m *master) cutoff(variables []variable, margins line, slacks bool, keep in
 		return math.Inf(1)
 	}
 	slices.Sort(idle)
-	return max(idle[keep], pivotTolerance)
+	return max(idle[keep], 500*m.tolerance)
 }
 
 // dropRows forgets the slackest rows, but for keep of them.

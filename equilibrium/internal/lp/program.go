@@ -40,9 +40,10 @@ type Solution struct {
 }
 
 // Optimal reports whether the solution is feasible and meets its bound, up to rounding.
-func (s *Solution) Optimal() bool {
-	return s.Excess <= 1e-10 && math.Abs(s.Bound-s.Value) <= 1e-8
-}
+func (s *Solution) Optimal() bool { return s.Excess <= 1e-10 && s.MeetsBound() }
+
+// MeetsBound reports whether the value is the bound, up to rounding.
+func (s *Solution) MeetsBound() bool { return math.Abs(s.Bound-s.Value) <= 1e-8 }
 
 var (
 	// ErrInexact says that rounding kept a solution from passing its check.
@@ -53,8 +54,7 @@ var (
 	// ErrSlow says that [Solver.MaxWork] has been spent.
 	ErrSlow = errors.New("the simplex method has used up its work")
 
-	errDrift   = errors.New("the tableau has drifted")
-	errStopped = errors.New("stopped")
+	errDrift = errors.New("the tableau has drifted")
 )
 
 // A Matrix is a Program that stores its columns and has no objective.

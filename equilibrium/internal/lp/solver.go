@@ -88,6 +88,7 @@ func (s *Solver) start(rows, columns []int) {
 func (s *Solver) Solve(ctx context.Context) (Solution, error) {
 	warm := s.rounds > 0
 	s.rounds, s.pricedAt, s.proven = 0, -1, math.Inf(1)
+	s.tolerance = firstTolerance
 	s.y.clear()
 	if !s.whole && !s.minimax() {
 		s.give = firstGive
@@ -106,17 +107,16 @@ func (s *Solver) Solve(ctx context.Context) (Solution, error) {
 func (s *Solver) Resume(ctx context.Context) (Solution, error) {
 	s.work = 0
 	for repairs := 0; ; repairs++ {
-		err := s.generate(ctx.Done())
+		err := s.generate(ctx)
 		if err == nil {
 			solution := s.solution(&s.x)
-			if solution.Optimal() {
+			// A minimax has no constraint to show drift by, so it gets a second look unless it is very near.
+			if solution.Optimal() && (!s.minimax() || repairs > 1 || solution.Value-solution.Bound <= 5e-10) {
 				return solution, nil
 			}
 			err = errDrift
 		}
 		switch {
-		case errors.Is(err, errStopped):
-			return s.bestSoFar(), ctx.Err()
 		case !errors.Is(err, errDrift):
 			return s.bestSoFar(), err
 		case repairs == maxRepairs:
@@ -124,6 +124,8 @@ func (s *Solver) Resume(ctx context.Context) (Solution, error) {
 		case repairs == 0:
 			s.refresh()
 		default:
+			// An ill-conditioned basis cannot be as exact, and the check decides whether it has to be.
+			s.tolerance = min(3*s.tolerance, 1e-8)
 			s.rebuild()
 		}
 		s.pricedAt = -1
@@ -131,10 +133,10 @@ func (s *Solver) Resume(ctx context.Context) (Solution, error) {
 }
 
 // generate optimises the master, and extends it until no other row or column matters.
-func (s *Solver) generate(done <-chan struct{}) error {
+func (s *Solver) generate(ctx context.Context) error {
 	for {
 		s.rounds++
-		if err := s.optimize(done); err != nil {
+		if err := s.optimize(ctx); err != nil {
 			return err
 		}
 		if s.pivots-s.refinedAt > 50+len(s.basic) {
@@ -147,7 +149,7 @@ func (s *Solver) generate(done <-chan struct{}) error {
 			s.price(1, math.Inf(1))
 			return nil
 		}
-		if err := s.mayGrow(done); err != nil {
+		if err := s.mayGrow(ctx); err != nil {
 			return err
 		}
 		if s.findRows() {
@@ -170,11 +172,11 @@ func (s *Solver) generate(done <-chan struct{}) error {
 	}
 }
 
-func (s *Solver) mayGrow(done <-chan struct{}) error {
+func (s *Solver) mayGrow(ctx context.Context) error {
 	const copies = 3 // while the tableau grows
 	switch height, width := float64(len(s.basic)+s.batch()), float64(len(s.nonbasic)+s.batch()); {
-	case closed(done):
-		return errStopped
+	case ctx.Err() != nil:
+		return ctx.Err()
 	case s.MaxWork > 0 && s.work > s.MaxWork:
 		return ErrSlow
 	case !memory.Fits(8 * copies * height * width):
@@ -195,7 +197,7 @@ func (s *Solver) tighten() {
 	less := s.give / 8
 	s.give = 0
 	s.refresh()
-	if less > 10*feasibilityTolerance && (!s.down(truth).feasible() || s.findRows()) {
+	if less > 10*s.tolerance && (!s.feasible(s.down(truth)) || s.findRows()) {
 		s.give = less
 		s.refresh()
 	}
@@ -204,7 +206,7 @@ func (s *Solver) tighten() {
 // findRows sets fresh to rows that x violates, and reports whether there are any.
 func (s *Solver) findRows() bool {
 	s.x.read(s.basic, s.down(truth), false)
-	s.shortlist.reset(s.batch(), s.limit-s.shift*s.x.sum+2*s.give+2*feasibilityTolerance)
+	s.shortlist.reset(s.batch(), s.limit-s.shift*s.x.sum+2*s.give+2*s.tolerance)
 	s.program.PriceRows(&s.shortlist, s.x.indices, s.x.values)
 	return s.chooseNew(true)
 }

@@ -1,6 +1,7 @@
 package lp
 
 import (
+	"context"
 	"math"
 
 	"github.com/hindsight/hindsight/kernel"
@@ -16,8 +17,8 @@ const (
 )
 
 const (
-	feasibilityTolerance = 2e-12
-	pivotTolerance       = 1e-9
+	firstTolerance = 2e-12
+	pivotTolerance = 1e-11
 )
 
 // A variable is a column j of the program, written j, or the slack of its row
@@ -37,6 +38,7 @@ type tableau struct {
 	stride          int
 	basic, nonbasic []variable // both begin with border unused entries
 	lengths         []float64  // squared lengths of the columns
+	tolerance       float64    // how far below zero a value or a cost may be
 	pivots          int
 	work            float64 // cells updated
 	noise           uint64
@@ -105,9 +107,9 @@ type line struct {
 func (t *tableau) across(i int) line { return line{t.cells[i*t.stride:], 1, len(t.nonbasic)} }
 func (t *tableau) down(j int) line   { return line{t.cells[j:], t.stride, len(t.basic)} }
 
-func (l line) feasible() bool {
+func (t *tableau) feasible(l line) bool {
 	for i := border; i < l.n; i++ {
-		if l.cells[i*l.stride] < -feasibilityTolerance {
+		if l.cells[i*l.stride] < -t.tolerance {
 			return false
 		}
 	}
@@ -118,7 +120,7 @@ func (l line) feasible() bool {
 func (t *tableau) leavingRow() int {
 	best, steepest := 0, 0.0
 	for i := border; i < len(t.basic); i++ {
-		if value := t.at(i, working); value < -feasibilityTolerance {
+		if value := t.at(i, working); value < -t.tolerance {
 			edge := t.row(i)[border:]
 			if slope := value * value / (1 + t.kernels.Dot(edge, edge)); slope > steepest {
 				best, steepest = i, slope
@@ -130,7 +132,7 @@ func (t *tableau) leavingRow() int {
 
 // enteringColumn picks the negative cost with the steepest edge, or returns 0.
 func (t *tableau) enteringColumn() int {
-	if t.across(working).feasible() {
+	if t.feasible(t.across(working)) {
 		return 0
 	}
 	t.lengths = resize(t.lengths, len(t.nonbasic))
@@ -141,7 +143,7 @@ func (t *tableau) enteringColumn() int {
 	}
 	best, steepest := 0, 0.0
 	for j, cost := range t.row(working) {
-		if cost < -feasibilityTolerance && j >= border {
+		if cost < -t.tolerance && j >= border {
 			if slope := cost * cost / (1 + lengths[j]); slope > steepest {
 				best, steepest = j, slope
 			}
@@ -153,12 +155,12 @@ func (t *tableau) enteringColumn() int {
 // ratioTest finds which entry of room reaches zero first as sign times
 // direction is taken from it, or returns 0. Among near ties it prefers the
 // largest pivot (Harris, 1973).
-func ratioTest(room, direction line, sign float64) int {
+func (t *tableau) ratioTest(room, direction line, sign float64) int {
 	step := math.Inf(1)
 	for i := border; i < room.n; i++ {
-		rate, left := sign*direction.cells[i*room.stride], room.cells[i*room.stride]+feasibilityTolerance/2
+		rate, left := sign*direction.cells[i*room.stride], room.cells[i*room.stride]+t.tolerance/2
 		if left < step*rate && rate > pivotTolerance {
-			step = max(left, feasibilityTolerance/2) / rate
+			step = max(left, t.tolerance/2) / rate
 		}
 	}
 	best, largest := 0, pivotTolerance
@@ -197,20 +199,20 @@ func (l line) copyFrom(src line) {
 // optimize pivots to an optimal basis from any basis. It alternates the dual
 // and the primal method, each on a perturbed copy of the side that it keeps
 // feasible, until the true values and costs need neither.
-func (t *tableau) optimize(done <-chan struct{}) error {
-	for size := 1e-9; size > 1e-20; size /= 8 {
-		dual := !t.down(truth).feasible()
+func (t *tableau) optimize(ctx context.Context) error {
+	for size := 500 * t.tolerance; size > 1e-20; size /= 8 {
+		dual := !t.feasible(t.down(truth))
 		switch {
 		case dual:
 			t.down(working).copyFrom(t.down(truth))
 			t.perturb(t.across(working), t.across(truth), size)
-		case !t.across(truth).feasible():
+		case !t.feasible(t.across(truth)):
 			t.across(working).copyFrom(t.across(truth))
 			t.perturb(t.down(working), t.down(truth), size)
 		default:
 			return nil
 		}
-		if err := t.climb(done, dual); err != nil {
+		if err := t.climb(ctx, dual); err != nil {
 			return err
 		}
 	}
@@ -218,39 +220,30 @@ func (t *tableau) optimize(done <-chan struct{}) error {
 }
 
 // climb runs the dual or the primal method on the working values and costs.
-func (t *tableau) climb(done <-chan struct{}, dual bool) error {
+func (t *tableau) climb(ctx context.Context, dual bool) error {
 	for range 100 + 20*(len(t.basic)+len(t.nonbasic)) {
 		var p, q int
 		if dual {
 			if p = t.leavingRow(); p == 0 {
 				return nil
 			}
-			q = ratioTest(t.across(working), t.across(p), -1)
+			q = t.ratioTest(t.across(working), t.across(p), -1)
 		} else {
 			if q = t.enteringColumn(); q == 0 {
 				return nil
 			}
-			p = ratioTest(t.down(working), t.down(q), 1)
+			p = t.ratioTest(t.down(working), t.down(q), 1)
 		}
 		if p == 0 || q == 0 {
 			// The programs are feasible and bounded, so only rounding gets here.
 			return errDrift
 		}
 		t.pivot(p, q)
-		if t.pivots%16 == 0 && closed(done) {
-			return errStopped
+		if t.pivots%16 == 0 && ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
 	return errDrift
-}
-
-func closed(done <-chan struct{}) bool {
-	select {
-	case <-done:
-		return true
-	default:
-		return false
-	}
 }
 
 // removeRow forgets a basic variable; the last row takes its place.
