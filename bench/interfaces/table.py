@@ -19,14 +19,15 @@ from numpy.typing import NDArray
 
 SOLVES = [f"{concept}-{select}" for concept in ("cce", "ce") for select in ("any", "welfare", "entropy", "gini")]
 JOBS = ["rewards", "lists", "learn", "verify", *SOLVES]
+LIMIT = 10  # seconds for one process
 # The family, the action counts, the number of games, and the jobs.
 CASES = [
     ("random", (3, 3), 200, [*JOBS, "many"]),
     ("random", (10,) * 4, 20, JOBS),
     ("random", (10,) * 5, 1, JOBS),
+    ("random", (10,) * 7, 1, ["rewards", "cce-any"]),
     ("zero-sum", (30, 30), 1, SOLVES),
     ("zero-sum", (100, 100), 1, SOLVES),
-    ("random", (10,) * 7, 1, ["rewards", "cce-any"]),
     ("zero-sum", (1000, 1000), 1, ["cce-any"]),
 ]
 
@@ -78,7 +79,7 @@ def write_games(folder: Path, family: str, actions: tuple[int, ...], count: int)
 
 
 def run(command: list[str | Path]) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=LIMIT).stdout
 
 
 def show(seconds: float) -> str:
@@ -107,7 +108,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the programs go, c and hindsight are")
     parser.add_argument("--match", default="", help="a regular expression for the rows, such as '3x3 cce'")
-    parser.add_argument("--budget", type=float, default=0.1, help="seconds for each cell")
+    parser.add_argument("--budget", type=float, default=0.06, help="seconds for each cell")
     parser.add_argument("--repeats", type=int, default=2, help="processes for each cell")
     args = parser.parse_args()
     print("| Game | Job | Go | C | Python | Command |\n| --- | --- | --: | --: | --: | --: |")
@@ -117,7 +118,10 @@ def main() -> None:
         if chosen := [job for job in jobs if re.search(args.match, f"{name} {job}")]:
             write_games(args.folder, family, actions, count)
         for job in chosen:
-            cells = row(args.folder, job, actions, count, args.budget, args.repeats)
+            try:
+                cells = row(args.folder, job, actions, count, args.budget, args.repeats)
+            except subprocess.TimeoutExpired:
+                cells = [f"over {LIMIT} s", "", "", ""]
             print("|", " | ".join([name, job, *cells]), "|", flush=True)
 
 
