@@ -2,32 +2,30 @@ package learners
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/kernel"
 )
 
-// Mixed is the rule in which player i follows rules[i]. Unless they all follow
-// the same one, every round weighs 1, and no rule may be coupled.
+// Mixed is the rule in which player i follows rules[i]. Every round weighs 1, and no rule may be coupled.
 func Mixed(rules ...Rule) (Rule, error) {
 	if len(rules) == 0 {
 		return Rule{}, fault.Input("no learner given")
 	}
 	all := Rule{Summary: "a rule for each player", Swap: true, Players: len(rules)}
-	names, alike := make([]string, len(rules)), true
+	names := make([]string, len(rules))
 	for i, rule := range rules {
-		names[i], alike = rule.Name, alike && rule.Name == rules[0].Name
+		switch {
+		case rule.Coupled:
+			return Rule{}, fault.Input("%s cannot play beside other learners: every player must follow it", rule.Name)
+		case rule.Players != 0:
+			return Rule{}, fault.Input("%s is a rule for a whole game, not for one player", rule.Name)
+		}
+		names[i] = rule.Name
 		all.Stepped, all.Swap = all.Stepped || rule.Stepped, all.Swap && rule.Swap
 		all.Caveat = cmp.Or(all.Caveat, rule.Caveat)
-	}
-	if alike && rules[0].Name != "" {
-		return rules[0], nil
-	}
-	for _, rule := range rules {
-		if rule.Coupled {
-			return Rule{}, fault.Input("%s cannot play beside other learners: every player must follow it", rule.Name)
-		}
 	}
 	all.Name = strings.Join(names, ",")
 	all.New = func(s Setup) Learner { return newMixed(s, rules) }
@@ -45,6 +43,7 @@ func Mixed(rules ...Rule) (Rule, error) {
 }
 
 // Parse reads one rule's name, or one for each player with commas between.
+// Names that differ make a [Mixed] rule.
 func Parse(names string) (Rule, error) {
 	var rules []Rule
 	for name := range strings.SplitSeq(names, ",") {
@@ -54,7 +53,14 @@ func Parse(names string) (Rule, error) {
 		}
 		rules = append(rules, rule)
 	}
-	return Mixed(rules...)
+	first := rules[0]
+	if slices.ContainsFunc(rules, func(rule Rule) bool { return rule.Name != first.Name }) {
+		return Mixed(rules...)
+	}
+	if len(rules) > 1 {
+		first.Players = len(rules)
+	}
+	return first, nil
 }
 
 type mixed struct {

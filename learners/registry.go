@@ -23,7 +23,7 @@ type Rule struct {
 	Coupled bool
 	// Swap rules have no swap regret, and so find correlated equilibria.
 	Swap bool
-	// Players is the number of players that a [Mixed] rule is for; 0 means any.
+	// Players is the number of players that the rule was chosen for; 0 means any.
 	Players int
 	// Bytes, where it is more than a few vectors, is the memory for one run of a player with that many actions.
 	Bytes func(player, actions int) float64

@@ -180,6 +180,14 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%q: got %v, want an input error", names, err)
 		}
 	}
+	for _, names := range []string{"omwu,omwu,omwu", "rm,mwu,rm"} {
+		if err := (dynamics.Config{Rule: rule(names)}).Check(dynamics.Run{Game: must(game.Named("traffic"))}); !errors.Is(err, fault.ErrInput) {
+			t.Errorf("%s for two players: got %v, want an input error", names, err)
+		}
+	}
+	if _, err := learners.Mixed(rule("rm"), rule("rm,mwu")); !errors.Is(err, fault.ErrInput) {
+		t.Errorf("two rules for one player: got %v, want an input error", err)
+	}
 	for _, names := range []string{"swap-rm", "rm,swap-omwu"} {
 		if err := rule(names).CheckMemory([]int{2, 1e7}, 1); !errors.Is(err, fault.ErrInput) {
 			t.Errorf("%s on ten million actions: got %v, want an input error", names, err)
