@@ -16,7 +16,6 @@ func (c Config) Bound(run Run, s Standing) (regret, gap float64) {
 		return math.Inf(1), math.Inf(1)
 	}
 	actions := run.Game.Actions()
-	terms := learners.Terms{Actions: actions, Rounds: s.Rounds, Horizon: c.Rounds, Weight: s.Weight}
 	widest := game.Span(run.Game)
 	span := func(player int) float64 {
 		if own := run.Game.Scale(player).Span(); c.OwnRanges && own > 0 {
@@ -24,13 +23,13 @@ func (c Config) Bound(run Run, s Standing) (regret, gap float64) {
 		}
 		return widest
 	}
-	if len(run.Eta) > 0 {
-		terms.Steps = make([]float64, len(actions))
-		for player := range actions {
-			terms.Steps[player] = run.Eta[min(player, len(run.Eta)-1)] * span(player)
-		}
+	step := func(player int) float64 { return relativeStep(run.eta(player), span(player)) }
+	terms := learners.Terms{Players: len(actions), Rounds: s.Rounds, Horizon: c.Rounds, Weight: s.Weight}
+	for player, m := range actions {
+		terms.AllActions, terms.LargestStep = terms.AllActions+m, max(terms.LargestStep, step(player))
 	}
-	for terms.Player = range actions {
+	for terms.Player, terms.Actions = range actions {
+		terms.Step = step(terms.Player)
 		if run.Start != nil {
 			terms.Start = run.Start[terms.Player]
 		}

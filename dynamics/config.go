@@ -3,7 +3,6 @@
 package dynamics
 
 import (
-	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/game"
@@ -36,6 +35,14 @@ type Run struct {
 	Seed uint64
 }
 
+// eta is a player's step, or 0 for the rule's default.
+func (r *Run) eta(player int) float64 {
+	if len(r.Eta) == 0 {
+		return 0
+	}
+	return r.Eta[min(player, len(r.Eta)-1)]
+}
+
 // Check refuses a run that cannot be played with this configuration.
 func (c Config) Check(run Run) error {
 	if c.Rule.New == nil || run.Game == nil {
@@ -53,8 +60,8 @@ func (c Config) Check(run Run) error {
 		return fault.Input("%d step sizes for %d players; give one, or one for each", len(run.Eta), players)
 	}
 	for _, eta := range run.Eta {
-		if !(eta > 0) || math.IsInf(eta, 0) {
-			return fault.Input("the step size is %g; it must be positive and finite", eta)
+		if err := checkStep(eta); err != nil {
+			return err
 		}
 	}
 	if run.Start != nil {
@@ -77,9 +84,6 @@ func (c Config) checkBatch(runs []Run) error {
 	}
 	return nil
 }
-
-// steepestStep, per range of payoffs, is a pure best response already; more could overflow.
-const steepestStep = 1e100
 
 // setup describes the runs to their learner, in each player's working units.
 // Spare lanes repeat the last run.
@@ -120,12 +124,7 @@ func (c Config) setup(layout *kernel.Layout, runs []Run, start []float64) learne
 		},
 		Eta: func(player, lane int) float64 {
 			run := &runs[min(lane, len(runs)-1)]
-			if len(run.Eta) == 0 {
-				return 0
-			}
-			scale := run.Game.Scale(player)
-			eta := run.Eta[min(player, len(run.Eta)-1)] * scale.Unit
-			return min(max(eta, 1/steepestStep/scale.WorkingSpan()), steepestStep/scale.WorkingSpan())
+			return workingStep(run.eta(player), run.Game.Scale(player))
 		},
 		Seed: func(lane int) uint64 { return runs[min(lane, len(runs)-1)].Seed },
 	}

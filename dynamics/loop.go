@@ -90,7 +90,7 @@ func (l *Loop) account(weights []float64) {
 		set.AddScaled(l.totals, l.totals, weights[0], l.outcome)
 	}
 	for run, recorder := range l.recorders {
-		if weight := l.LastWeight(run); weight > 0 {
+		if weight := l.LastWeight(run); weight > 0 && recorder != nil {
 			recorder.Add(weight, l.round.Strategies)
 		}
 	}

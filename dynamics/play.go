@@ -23,18 +23,6 @@ type Options struct {
 	Progress func(rounds int)
 }
 
-// LogSpaced picks about fifty rounds in each power of ten, the powers among them.
-func LogSpaced(round int) int {
-	power := 1
-	for power <= round {
-		power *= 10
-	}
-	return min(round+1+round/21, power)
-}
-
-// EveryRound picks every round.
-func EveryRound(round int) int { return round + 1 }
-
 // A Result is a finished run.
 type Result struct {
 	Standing
@@ -130,7 +118,7 @@ func (p *play) finish(run int) {
 	result := &p.results[run]
 	result.Standing, result.Joint = p.loop.Standing(run), p.loop.Joint(run)
 	p.playing--
-	if result.Joint != nil && p.failure == nil && (p.engine.Float32 || !p.loop.recorders[run].Exact()) {
+	if result.Joint != nil && p.failure == nil && (p.engine.Float32 || !p.loop.JointIsExact(run)) {
 		p.failure = p.certify(run)
 	}
 	p.trace(run, result.Standing)
@@ -154,24 +142,4 @@ func (p *play) trace(run int, standing Standing) {
 	if p.Trace != nil && p.failure == nil {
 		p.failure = p.Trace(run, standing, time.Since(p.began))
 	}
-}
-
-// A pacer spaces the looks at the context about a millisecond apart, however long a round takes.
-type pacer struct {
-	last   time.Time
-	rounds int
-}
-
-// longestPace bounds the wait when rounds suddenly become slow.
-const longestPace = 1024
-
-func (p *pacer) next() int {
-	now := time.Now()
-	if now.Sub(p.last) < time.Millisecond {
-		p.rounds = min(max(2*p.rounds, 1), longestPace)
-	} else {
-		p.rounds = max(p.rounds/4, 1)
-	}
-	p.last = now
-	return p.rounds
 }

@@ -36,7 +36,11 @@ func (p *play) stopThoseMet() {
 	}
 }
 
+// retire saves what work and memory it can on a lane whose results are no longer wanted.
 func (l *Loop) retire(lane int) {
+	if lane < len(l.recorders) {
+		l.recorders[lane] = nil
+	}
 	if oracle, ok := l.oracle.(game.Retirer); ok {
 		oracle.Retire(lane)
 	}

@@ -60,7 +60,9 @@ func NewStream(config StreamConfig) (*Stream, error) {
 	if bandit, ok := s.learner.(learners.Bandit); ok {
 		s.bandit, s.odds = true, bandit.Odds()
 	}
-	if config.Min == config.Max && (config.Rule.ScaleFree || config.Eta > 0 && !s.bandit) {
+	// A rule without a proof is a custom one, which may rely on the range that it was told.
+	ownStep := config.Eta > 0 && !s.bandit && config.Rule.Proof != nil
+	if config.Min == config.Max && (config.Rule.ScaleFree || ownStep) {
 		s.open, s.scale = true, game.Scale{Min: -openLimit, Max: openLimit, Unit: 1}
 	}
 	s.propose()
@@ -188,9 +190,8 @@ func (s *Stream) bound() float64 {
 		return 0
 	}
 	c := &s.config
-	terms := learners.Terms{Actions: []int{c.Actions}, Start: c.Start, Rounds: s.rounds, Horizon: c.Rounds, Weight: float64(s.rounds), Unweighted: true}
-	if c.Eta > 0 {
-		terms.Steps = []float64{c.Eta * span}
-	}
-	return span * c.Rule.Bound(terms)
+	return span * c.Rule.Bound(learners.Terms{
+		Players: 1, Actions: c.Actions, AllActions: c.Actions, Step: relativeStep(c.Eta, span), Start: c.Start,
+		Rounds: s.rounds, Horizon: c.Rounds, Weight: float64(s.rounds), Unweighted: true,
+	})
 }

@@ -2,7 +2,6 @@ package dynamics
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/fault"
@@ -20,8 +19,8 @@ type StreamConfig struct {
 	// Rounds is the horizon, or 0 if it is unknown.
 	Rounds int
 	// Min and Max are the range of the losses; one outside it is refused. If both
-	// are 0, a rule whose step depends on the range assumes 0 to 1. The others
-	// take any loss up to 1e100, and their bound uses the widest round seen.
+	// are 0, a custom rule or one whose step depends on the range assumes 0 to 1.
+	// The others take any loss up to 1e100, and their bound uses the widest round seen.
 	Min, Max float64
 	// Rewards says that the numbers revealed, and Min and Max, are rewards: more is better.
 	Rewards bool
@@ -61,10 +60,16 @@ func (c *StreamConfig) check() error {
 		return fault.Input("the number of rounds is %d; it must be positive", c.Rounds)
 	case c.Eta != 0 && !c.Rule.Stepped:
 		return fault.Input("%s takes no step size", c.Rule.Name)
-	case !(c.Eta >= 0) || math.IsInf(c.Eta, 0):
-		return fault.Input("the step size is %g; it must be positive and finite", c.Eta)
 	case (c.Min != 0 || c.Max != 0) && !(-tensor.MaxPayoff <= c.Min && c.Min < c.Max && c.Max <= tensor.MaxPayoff):
 		return fault.Input("the range is %g to %g; it must rise, and stay within %g of zero", c.Min, c.Max, tensor.MaxPayoff)
+	}
+	if c.Eta != 0 {
+		if err := checkStep(c.Eta); err != nil {
+			return err
+		}
+	}
+	if c.Min == c.Max && c.Eta > steepestStep {
+		return fault.Input("a step size above %g needs the range of the losses", steepestStep)
 	}
 	if c.Start != nil {
 		if err := (game.Profile{c.Start}).Check([]int{c.Actions}); err != nil {
@@ -96,7 +101,7 @@ func (c *StreamConfig) setup(layout *kernel.Layout, scale game.Scale, start []fl
 		Layout: layout, Players: 1, Rounds: c.Rounds, Start: start,
 		Span: always(scale.WorkingSpan()),
 		Best: always(max(c.sign()*scale.Working(scale.Min), c.sign()*scale.Working(scale.Max))),
-		Eta:  always(min(c.Eta*scale.Unit, steepestStep/scale.WorkingSpan())),
+		Eta:  always(workingStep(c.Eta, scale)),
 		Seed: func(int) uint64 { return c.Seed },
 	}
 }

@@ -336,3 +336,15 @@ func ExampleStream() {
 	// [0.200 0.800]
 	// regret 0.633, at most 1.260
 }
+
+func TestStepInTheUnitsOfTinyLosses(t *testing.T) {
+	config := dynamics.StreamConfig{Rule: streamRules()[0], Actions: 2, Eta: 1e300}
+	if _, err := dynamics.NewStream(config); !errors.Is(err, fault.ErrInput) {
+		t.Errorf("with no range: got %v, want an input error", err)
+	}
+	config.Max = 1e-300
+	stream := newStream(t, "mwu", config)
+	if reveal(t, stream, 1e-300, 0); !(math.Abs(stream.Strategy()[0]-1/(1+math.E)) < 1e-12) {
+		t.Errorf("played %v", stream.Strategy())
+	}
+}

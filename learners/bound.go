@@ -1,15 +1,19 @@
 package learners
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Terms are what the bound on one player's regret depends on. They are in
 // units of V, the range of the rewards.
 type Terms struct {
-	Player int
-	// Actions counts the actions of everyone in the game.
-	Actions []int
-	// Steps is each player's step times V. Nil means the rule's default.
-	Steps []float64
+	// Player, counted from 0, is one of Players.
+	Player, Players int
+	// Actions counts the player's actions, and AllActions everyone's.
+	Actions, AllActions int
+	// Step is the player's step times V, and LargestStep the largest of anyone's. 0 means the rule's default.
+	Step, LargestStep float64
 	// Start is the player's first strategy. Nil means uniform.
 	Start []float64
 	// Rounds have been played, of a Horizon that is 0 if it was unknown.
@@ -24,7 +28,7 @@ type Terms struct {
 // Only a coupled rule's bound assumes anything of the other players.
 func (r Rule) Bound(t Terms) float64 {
 	switch {
-	case t.Rounds == 0 || t.Actions[t.Player] == 1:
+	case t.Rounds == 0 || t.Actions == 1:
 		return 0
 	case r.Proof == nil:
 		return math.Inf(1)
@@ -33,7 +37,7 @@ func (r Rule) Bound(t Terms) float64 {
 }
 
 func (t Terms) rounds() float64  { return float64(t.Rounds) }
-func (t Terms) actions() float64 { return float64(t.Actions[t.Player]) }
+func (t Terms) actions() float64 { return float64(t.Actions) }
 
 // surprise is ln(1/p) for the start's least likely action, which is ln m for a uniform start.
 func (t Terms) surprise() float64 {
@@ -47,18 +51,14 @@ func (t Terms) surprise() float64 {
 	return math.Log(sum / least)
 }
 
-// stepOf is a player's step for the rules whose default is 1/(2nV).
-func (t Terms) stepOf(player int) float64 {
-	if t.Steps == nil {
-		return 1 / (2 * float64(len(t.Actions)))
-	}
-	return t.Steps[player]
-}
+// step and largestStep are for the rules whose default is 1/(2nV).
+func (t Terms) step() float64        { return cmp.Or(t.Step, 1/(2*float64(t.Players))) }
+func (t Terms) largestStep() float64 { return max(t.LargestStep, t.step()) }
 
 // schedule is the last step and a bound on the sum of all, for a rule whose default step is first/sqrt(t).
 func (t Terms) schedule(first float64) (last, sum float64) {
-	if t.Steps != nil {
-		return t.Steps[t.Player], t.Steps[t.Player] * t.rounds()
+	if t.Step != 0 {
+		return t.Step, t.Step * t.rounds()
 	}
 	return first / math.Sqrt(t.rounds()), 2 * first * math.Sqrt(t.rounds())
 }

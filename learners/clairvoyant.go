@@ -54,4 +54,4 @@ func (e *exact) Observe(round *Round) []float64 {
 	return e.weight.of(weight)
 }
 
-func exactBound(t Terms) float64 { return t.surprise()/t.stepOf(t.Player) + 2*fixedWithin*t.Weight }
+func exactBound(t Terms) float64 { return t.surprise()/t.step() + 2*fixedWithin*t.Weight }

@@ -25,18 +25,27 @@ func newCMWU(s Setup) Learner {
 	if s.Rounds == 0 {
 		return newAnytimeCMWU(s)
 	}
-	return newClairvoyant(s, func(int) int { return anchorGap(s.Rounds) })
+	return newAnchored(s, func(int) int { return anchorGap(s.Rounds) })
 }
 
 // newAnytimeCMWU is the paper's Algorithm 3: anchor K+1 comes ceil(log2 K^2) rounds after anchor K.
 func newAnytimeCMWU(s Setup) Learner {
-	return newClairvoyant(s, func(anchor int) int { return anchorGap(anchor * anchor) })
+	return newAnchored(s, anytimeGap)
+}
+
+// anytimeGap is anchorGap(anchor^2), though a long run's square needs more than 64 bits.
+func anytimeGap(anchor int) int {
+	high, low := bits.Mul64(uint64(anchor-1), uint64(anchor+1))
+	if high > 0 {
+		return 64 + bits.Len64(high)
+	}
+	return max(2, bits.Len64(low))
 }
 
 // anchorGap is ceil(log2 n), and at least 2.
 func anchorGap(n int) int { return max(2, bits.Len(uint(n-1))) }
 
-func newClairvoyant(s Setup, gap func(anchor int) int) *cmwu {
+func newAnchored(s Setup, gap func(anchor int) int) *cmwu {
 	return &cmwu{
 		exponential: newExponential(s, s.contractingStep),
 		gap:         gap,
@@ -100,12 +109,9 @@ func anytimeBound(t Terms) float64 {
 // anchoredBound is the exact step's bound, plus V for the first anchor, plus
 // what the others miss their fixed points by when each round contracts by q.
 func (t Terms) anchoredBound(misses func(q float64) float64) float64 {
-	q := 0.0
-	for player := range t.Actions {
-		q = max(q, t.stepOf(player)*float64(len(t.Actions)-1)/2)
-	}
+	q := t.largestStep() * float64(t.Players-1) / 2
 	if q >= 1 {
 		return math.Inf(1)
 	}
-	return t.surprise()/t.stepOf(t.Player) + 1 + misses(q)
+	return t.surprise()/t.step() + 1 + misses(q)
 }

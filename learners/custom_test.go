@@ -2,6 +2,7 @@ package learners_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/dynamics"
@@ -28,4 +29,30 @@ func TestCustomHedgeIsMWU(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCustomRulesOfOneNameKeepTheirOwnUpdates(t *testing.T) {
+	always := func(action int) learners.Rule {
+		return learners.Custom("always", func(learners.Seat) learners.Update {
+			return func(x, _ []float64) { clear(x); x[action] = 1 }
+		})
+	}
+	config := dynamics.Config{Rule: must(learners.Mixed(always(0), always(1))), Rounds: 2}
+	if got := play(t, config, dynamics.Run{Game: must(game.Named("traffic"))}).Last; distance(got, vectors{{1, 0}, {0, 1}}) != 0 {
+		t.Errorf("played %v", got)
+	}
+}
+
+func TestCustomRuleInAStreamSeesOnlyTheRangeItWasPromised(t *testing.T) {
+	checking := learners.Custom("checking", func(seat learners.Seat) learners.Update {
+		return func(_, rewards []float64) {
+			if slices.Max(rewards) > seat.Best || slices.Min(rewards) < seat.Best-seat.Span {
+				t.Errorf("rewards %v for the seat %+v", rewards, seat)
+			}
+		}
+	})
+	stream := must(dynamics.NewStream(dynamics.StreamConfig{Rule: checking, Actions: 2, Eta: 1}))
+	if stream.Reveal([]float64{0, 1}) != nil || stream.Reveal([]float64{-5, 40}) == nil {
+		t.Error("the stream does not hold to the range 0 to 1")
+	}
 }

@@ -117,7 +117,7 @@ const (
 )
 
 func exp3Bound(t Terms) float64 {
-	if len(t.Actions) > 1 { // other players react to the draws
+	if t.Players > 1 { // other players react to the draws
 		return math.Inf(1)
 	}
 	last, sum := t.schedule(banditStep(t.actions()))

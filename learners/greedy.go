@@ -65,11 +65,7 @@ func (g *greedy) weigh(regrets []float64, lane int) float64 {
 
 // greedyBound holds because no round leaves more squared regret than rm's share of 1/t would.
 func greedyBound(t Terms) float64 {
-	actions := 0
-	for _, m := range t.Actions {
-		actions += m
-	}
-	return t.Weight * math.Sqrt(float64(actions)/t.rounds())
+	return t.Weight * math.Sqrt(float64(t.AllActions)/t.rounds())
 }
 
 // leastPositive is the least s in [lo, hi] that minimises |[a + s d]+|^2. The

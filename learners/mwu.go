@@ -122,6 +122,6 @@ func (o *omwu) Observe(round *Round) []float64 {
 
 // omwuBound takes the worst case, in which the rewards swing by 2V in every round after the first.
 func omwuBound(t Terms) float64 {
-	step := t.stepOf(t.Player)
+	step := t.step()
 	return t.surprise()/step + step*(4*t.rounds()-3)/8
 }

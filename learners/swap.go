@@ -190,6 +190,6 @@ func swapRMBound(t Terms) float64      { return t.actions() * math.Sqrt(t.rounds
 func swapPRMPlusBound(t Terms) float64 { return t.lastWeight(2) * 2 * swapRMBound(t) }
 
 func swapOMWUBound(t Terms) float64 {
-	step := t.stepOf(t.Player)
+	step := t.step()
 	return t.actions()*t.surprise()/step + step*t.rounds()/2
 }

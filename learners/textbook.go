@@ -47,7 +47,7 @@ func textbookBound(t Terms) float64 {
 	if t.Horizon == 0 {
 		t.Horizon = t.Rounds
 	}
-	e := discount(t.Actions[t.Player], t.Horizon)
+	e := discount(t.Actions, t.Horizon)
 	return t.surprise()/e + e*t.rounds()
 }
 

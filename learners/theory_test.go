@@ -226,3 +226,17 @@ func TestWorkedGames(t *testing.T) {
 		}
 	}
 }
+
+// The step times the range overflows or underflows here, and one action starts at 0.
+func TestBoundsAtExtremeSteps(t *testing.T) {
+	for _, size := range []float64{1e-300, 1e300} {
+		g := transformed(must(game.Named("traffic")), func(_ int, u float64) float64 { return size * u })
+		for _, r := range slices.DeleteFunc(learners.All(), func(r learners.Rule) bool { return !r.Stepped }) {
+			config, run := dynamics.Config{Rule: r, Rounds: 200}, dynamics.Run{Game: g, Eta: []float64{size}, Start: game.Profile{{0, 1}, {0.5, 0.5}}}
+			standing := play(t, config, run).Standing
+			if _, bound := config.Bound(run, standing); !(standing.Gap <= bound) {
+				t.Errorf("%s with step and payoffs of %g: gap %v, bound %v", r.Name, size, standing.Gap, bound)
+			}
+		}
+	}
+}
