@@ -37,7 +37,7 @@ func newBatch(t *Tensor, layout *kernel.Layout, options Options) *batch {
 	lanes := layout.Lanes()
 	b := &batch{
 		tensor: t, layout: layout, options: options, team: newTeam(layout.Set(), options.Threads),
-		playing: allLanes(lanes), counts: make([]int, len(t.shape)), costs: make([]int, lanes),
+		playing: upTo(lanes), counts: make([]int, len(t.shape)), costs: make([]int, lanes),
 	}
 	b.apart = newEachLane(layout, options.Threads, func(single *kernel.Layout, _ int) Contractor {
 		return newSingle(t, single, Options{Threads: 1, Float32: options.Float32}, lanes)

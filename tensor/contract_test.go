@@ -221,3 +221,30 @@ func TestSteadyRoundsAllocateNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestArraysMayDifferFromCallToCall(t *testing.T) {
+	random := seeded()
+	for _, shape := range [][]int{{5}, {3, 2, 3}, {11, 9, 10}} {
+		a, b := mustNew(t, shape, draw(random, shape, uniform)), mustNew(t, shape, draw(random, shape, uniform))
+		for _, r := range []*rig{
+			newRig(kernel.Best(), 1, tensor.Options{}, a), newRig(kernel.Best(), 2, tensor.Options{}, a), newRig(kernel.Best(), 2, tensor.Options{}, a, b),
+		} {
+			for round := range trials(80) {
+				r.v, r.x = r.layout.New(), r.layout.New()
+				r.play(1, strategies(random, shape, []float64{1, 1, 0.2}[round%3], 0))
+				r.expect(t, a, 0, rounding)
+			}
+		}
+	}
+}
+
+func TestManyPlayersWithoutAChoice(t *testing.T) {
+	random, shape := seeded(), slices.Repeat([]int{1}, 10*trials(30))
+	shape[3], shape[len(shape)/2], shape[len(shape)-2] = 3, 2, 4
+	u := mustNew(t, shape, draw(random, shape, uniform))
+	r := newRig(kernel.Best(), 1, tensor.Options{}, u)
+	for _, rounds := range []int{1, longRun} {
+		r.play(rounds, strategies(random, shape, 0.7, 0))
+		r.expect(t, u, 0, rounding)
+	}
+}

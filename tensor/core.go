@@ -76,11 +76,14 @@ func (c *core) offsets(t *Tensor, player int) (rows, cols []int) {
 			rows, cols = cols, []int{0}
 		}
 	}
-	return rows, t.extend(cols, player, t.actions(player))
+	return rows, t.extend(cols, player, upTo(t.shape[player]))
 }
 
 // extend pairs every offset with every given action on one more axis.
 func (t *Tensor) extend(offsets []int, axis int, actions []int) []int {
+	if t.shape[axis] == 1 { // there may be thousands of these
+		return offsets
+	}
 	longer, stride := make([]int, 0, len(offsets)*len(actions)), product(t.shape[axis+1:])
 	for _, offset := range offsets {
 		for _, a := range actions {
@@ -88,14 +91,6 @@ func (t *Tensor) extend(offsets []int, axis int, actions []int) []int {
 		}
 	}
 	return longer
-}
-
-func (t *Tensor) actions(player int) []int {
-	all := make([]int, t.shape[player])
-	for a := range all {
-		all[a] = a
-	}
-	return all
 }
 
 func (c *core) run() {
@@ -144,7 +139,7 @@ type tiny struct{ *core }
 func newTiny(t *Tensor, layout *kernel.Layout) tiny {
 	cover := make([][]int, len(t.shape))
 	for player := range cover {
-		cover[player] = t.actions(player)
+		cover[player] = upTo(t.shape[player])
 	}
 	return tiny{newCore(t, layout, cover, Options{}, nil, nil)}
 }

@@ -19,16 +19,17 @@ func eachLaneOn(threads int, layout *kernel.Layout, lanes int, newContractor fun
 		return newContractor(layout, 0)
 	}
 	e := newEachLane(layout, threads, newContractor)
-	e.serve(allLanes(lanes))
+	e.serve(upTo(lanes))
 	return e
 }
 
-func allLanes(count int) []int {
-	lanes := make([]int, count)
-	for i := range lanes {
-		lanes[i] = i
+// upTo returns 0, 1, ..., n-1.
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
 	}
-	return lanes
+	return all
 }
 
 type eachLane struct {

@@ -13,23 +13,15 @@ type rounded struct{ values[float32] }
 func (t *Tensor) inFloat32() []store {
 	return t.lowered.get(func() []store {
 		return t.copies(func(player int) store {
-			single, ok := t.source(player).(values[float32])
-			if !ok {
-				if single, ok = converted[float32](t, player, 4).(values[float32]); !ok {
-					return nil
-				}
+			if single, ok := t.source(player).(values[float32]); ok {
+				return rounded{single}
 			}
-			return rounded{single}
+			if single, ok := converted[float32](t, player, 4).(values[float32]); ok {
+				return rounded{single}
+			}
+			return roundedOnRead{t.Working(player)}
 		})
 	})
-}
-
-// A worker is what one thread needs to fold a store.
-type worker struct {
-	set *kernel.Set
-	// The rest is workspace for float32.
-	fold          kernel.Fold[float32]
-	floor, raised []float64
 }
 
 // weightFloor is added to every weight, so that no product with a payoff is denormal in float32.
@@ -57,6 +49,28 @@ func (u rounded) fold(w *worker, rowCount, cols int, rows []int32, f *kernel.Fol
 	w.set.Widen(f.Sums, single.Sums)
 	if f.Dots != nil {
 		w.set.Widen(f.Dots[first:end], single.Dots[first:end])
+	}
+}
+
+// roundedOnRead gives the bits of [rounded] where there is no memory for its copy, by rounding a chunk at a time.
+type roundedOnRead struct{ values[float64] }
+
+func (u roundedOnRead) fold(w *worker, _, cols int, rows []int32, f *kernel.Fold[float64]) {
+	count := len(rows)
+	w.chunk = slices.Grow(w.chunk[:0], count*cols)[:count*cols]
+	packed := kernel.Fold[float64]{Sums: f.Sums, RowWeights: make([]float64, count), ColWeights: f.ColWeights}
+	if f.Dots != nil {
+		packed.Dots = make([]float64, count)
+	}
+	for k, row := range rows {
+		w.set.Narrow(w.chunk[k*cols:][:cols], u.values[int(row)*cols:][:cols])
+		if f.Sums != nil {
+			packed.RowWeights[k] = f.RowWeights[row]
+		}
+	}
+	rounded{w.chunk}.fold(w, count, cols, kernel.AllRows(count), &packed)
+	for k, dot := range packed.Dots {
+		f.Dots[rows[k]] = dot
 	}
 }
 

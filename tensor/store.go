@@ -46,14 +46,14 @@ func (t *Tensor) everyBlock(player int, test func(start int, block []float64) bo
 }
 
 // copies makes a store for each player who does not share the first one's.
-// Where copy gives nil, the payoffs stay where they are.
-func (t *Tensor) copies(copy func(player int) store) []store {
+// Where convert gives nil, the payoffs stay where they are.
+func (t *Tensor) copies(convert func(player int) store) []store {
 	stores := make([]store, len(t.players))
 	if t.shared().kind != separate {
 		stores = stores[:1]
 	}
 	for player := range stores {
-		if stores[player] = copy(player); stores[player] == nil {
+		if stores[player] = convert(player); stores[player] == nil {
 			stores[player] = t.source(player)
 		}
 	}

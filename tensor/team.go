@@ -13,6 +13,15 @@ type team struct {
 	workers []worker
 }
 
+// A worker is what one thread needs to fold a store.
+type worker struct {
+	set *kernel.Set
+	// The rest is workspace for float32.
+	fold          kernel.Fold[float32]
+	floor, raised []float64
+	chunk         []float32
+}
+
 func newTeam(set *kernel.Set, threads int) *team {
 	c := crew.New(threads)
 	return &team{c, slices.Repeat([]worker{{set: set}}, c.Workers())}

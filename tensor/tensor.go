@@ -192,8 +192,9 @@ func (t *Tensor) Working(player int) []float64 {
 
 // source is where a player's payoffs in working units can be read without a further copy.
 func (t *Tensor) source(player int) store {
-	if p := &t.players[player]; p.single != nil && p.normalized == nil {
-		return values[float32](p.single)
+	view := t.View(player)
+	if view.single != nil {
+		return values[float32](view.single)
 	}
-	return values[float64](t.Working(player))
+	return values[float64](view.double)
 }

@@ -1,5 +1,7 @@
 package tensor
 
+import "github.com/hindsight/hindsight/kernel"
+
 // A View reads scattered payoffs of one player, in working units. Unlike
 // [Tensor.Working] it makes no copy of payoffs that were given as float32.
 type View struct {
@@ -37,7 +39,7 @@ func (v *View) Line(scratch []float64, first, stride int) []float64 {
 	return scratch
 }
 
-func gather[F float64 | float32](dst []float64, src []F, stride int) {
+func gather[F kernel.Float](dst []float64, src []F, stride int) {
 	for k := range dst {
 		dst[k] = float64(src[k*stride])
 	}
