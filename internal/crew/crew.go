@@ -15,8 +15,16 @@ import (
 	"time"
 )
 
-// patience is how long a helper waits for the next round before it exits.
-const patience = 300 * time.Microsecond
+// MostThreads is the most that a user may ask for: above any machine's cores,
+// and well below the number at which the runtime gives up.
+const MostThreads = 4096
+
+const (
+	// patience is how long a helper waits for the next round before it exits.
+	patience = 300 * time.Microsecond
+	// After longWait the caller sleeps rather than spins.
+	longWait = 20 * time.Millisecond
+)
 
 // A Crew is the calling goroutine and its helpers. One goroutine uses it at a time.
 type Crew struct {
@@ -70,9 +78,7 @@ func (c *Crew) Do(tasks int, task func(worker, task int)) {
 		}
 	}
 	c.work(0)
-	for spins := 1; c.finished() < goal; spins++ {
-		relax(spins)
-	}
+	c.await(goal)
 	if failure := c.failure.Load(); failure != nil {
 		c.failure.Store(nil)
 		panic(*failure)
@@ -94,6 +100,19 @@ func (c *Crew) DoAlone(tasks int, task func(worker, task int)) {
 // the same data starts each with what the last one left in cache.
 func (c *Crew) Turn() { c.backwards.Store(!c.backwards.Load()) }
 
+// await spins until the helpers have finished, but leaves the core to others during long tasks.
+func (c *Crew) await(goal int64) {
+	var clock stopwatch
+	for spins := 1; c.finished() < goal; spins++ {
+		if !relax(spins) {
+			continue
+		}
+		for waited := clock.elapsed(); waited > longWait && c.finished() < goal; waited = clock.elapsed() {
+			time.Sleep(min(waited/32, longWait))
+		}
+	}
+}
+
 func (c *Crew) finished() (total int64) {
 	for i := range c.workers {
 		total += c.workers[i].done.Load()
@@ -112,20 +131,25 @@ func (c *Crew) help(self int) {
 
 // await reports whether the worker was given tasks before its patience ran out.
 func (w *worker) await() bool {
-	var since time.Time
+	var clock stopwatch
 	for spins := 1; ; spins++ {
 		if stretch := w.stretch.Load(); uint32(stretch) < uint32(stretch>>32) {
 			return true
 		}
-		if !relax(spins) {
-			continue
-		}
-		if since.IsZero() {
-			since = time.Now()
-		} else if time.Since(since) > patience {
+		if relax(spins) && clock.elapsed() > patience {
 			return false
 		}
 	}
+}
+
+// A stopwatch starts when it is first read, so a short wait never looks at the clock.
+type stopwatch struct{ start time.Time }
+
+func (s *stopwatch) elapsed() time.Duration {
+	if s.start.IsZero() {
+		s.start = time.Now()
+	}
+	return time.Since(s.start)
 }
 
 // relax now and then lets other goroutines run, and reports whether it did.

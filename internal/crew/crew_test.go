@@ -33,6 +33,22 @@ func TestEveryTaskRunsOnceAndWorkersNeverOverlap(t *testing.T) {
 	}
 }
 
+func TestCallerWaitsForALongTask(t *testing.T) {
+	started, done := make(chan struct{}), false
+	crew.New(2).Do(2, func(_, task int) {
+		if task == 0 {
+			<-started
+			return
+		}
+		close(started)
+		time.Sleep(60 * time.Millisecond)
+		done = true
+	})
+	if !done {
+		t.Error("Do returned before its last task")
+	}
+}
+
 func TestPanicReachesTheCaller(t *testing.T) {
 	defer func() {
 		if got := recover(); got != "task 7" {

@@ -25,8 +25,8 @@ var Limit = sync.OnceValue(func() int64 {
 	return int64(limit)
 })
 
-// Available is the part of [Limit] that the process's live heap leaves.
-func Available() int64 {
+// available is the part of [Limit] that the process's live heap leaves.
+func available() int64 {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	return max(Limit()-int64(live[0].Value.Uint64()), 0)
@@ -38,7 +38,7 @@ const trivial = 16 << 20
 // Fits reports whether that many more bytes can be had. The count is a float64
 // so that a product of untrusted sizes cannot overflow.
 func Fits(bytes float64) bool {
-	return bytes <= trivial || bytes <= float64(Available())
+	return bytes <= trivial || bytes <= float64(available())
 }
 
 // Check refuses what does not fit, saying what would be needed.
@@ -46,7 +46,7 @@ func Check(what string, bytes float64) error {
 	if Fits(bytes) {
 		return nil
 	}
-	return fault.Input("%s needs %s of memory, and %s is available", what, Format(bytes), Format(float64(Available())))
+	return fault.Input("%s needs %s of memory, and %s is available", what, Format(bytes), Format(float64(available())))
 }
 
 // Format writes a number of bytes for a person, as in "560 MB".
