@@ -61,15 +61,15 @@ func withFile[T any](ctx context.Context, path string, read func(*input) (T, err
 func newInput(ctx context.Context, r io.Reader, path string) (*input, error) {
 	in := &input{ctx: ctx, most: math.Inf(1)}
 	in.extension, _ = extension(path)
-	switch r := r.(type) {
+	switch source := r.(type) {
 	case *os.File:
-		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
-			if at, err := r.Seek(0, io.SeekCurrent); err == nil && at == 0 {
-				in.file, in.size = r, info.Size()
-			}
+		if info, err := source.Stat(); err != nil || !info.Mode().IsRegular() {
+			r = newPipe(ctx, source)
+		} else if at, err := source.Seek(0, io.SeekCurrent); err == nil && at == 0 {
+			in.file, in.size = source, info.Size()
 		}
 	case interface{ Len() int }:
-		in.size = int64(r.Len())
+		in.size = int64(source.Len())
 	}
 	if in.size > 0 {
 		in.most = float64(in.size)

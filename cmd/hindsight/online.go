@@ -38,6 +38,9 @@ type online struct {
 // What an adversary plays for, unless told otherwise.
 const adversaryActions, adversaryRounds = 10, 10_000
 
+// lastBlockTime is how long the rows already read may still be played after Ctrl-C or the time limit.
+const lastBlockTime = 250 * time.Millisecond
+
 func (s *shell) onlineCommand() *cobra.Command {
 	o := &online{shell: s, learner: "mwu"}
 	cmd := &cobra.Command{
@@ -151,7 +154,11 @@ func (o *online) faceFile(ctx context.Context, path string) error {
 			return err
 		}
 	}
-	return gamefile.WithReader(ctx, path, func(r io.Reader) error { return o.faceTable(ctx, r) })
+	// Reading stops with ctx. Play goes on for a moment, since a slow pipe's last block may hold all of its rows.
+	playing, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastBlockTime, cancel) })()
+	return gamefile.WithReader(ctx, path, func(r io.Reader) error { return o.faceTable(playing, r) })
 }
 
 func (o *online) faceTable(ctx context.Context, r io.Reader) error {

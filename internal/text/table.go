@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -58,7 +59,8 @@ func newTable(r io.Reader, dialect Dialect, ragged bool) (*Table, []sampled, err
 	}
 	t := &Table{window: newWindow(r), nextLine: 1, ragged: ragged}
 	rows := t.sampleRows(character(dialect.Separator))
-	if err := t.Err(); err != nil {
+	// Reading that was stopped still gives the whole rows before it, and then its error.
+	if err := t.Err(); err != nil && (len(rows) < 2 || !stopped(err)) {
 		return nil, nil, err
 	}
 	if len(rows) == 0 {
@@ -72,6 +74,10 @@ func newTable(r io.Reader, dialect Dialect, ragged bool) (*Table, []sampled, err
 	}
 	t.Mark, t.doubtPoints = dialect.Mark(), t.Separator() == ';'
 	return t, rows, nil
+}
+
+func stopped(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
 // sampleRows chooses the separator and returns the first rows, still unread.
@@ -89,8 +95,8 @@ func (t *Table) sampleRows(separator byte) []sampled {
 	}
 	t.row, t.ends = newSplitter(separator), newEndings(string([]byte{separator}), "\r\n")
 	for {
-		rows, enough := sample(t.unread(), separator, t.err != nil)
-		if enough || (len(rows) > 1 && t.end >= MaxRow) {
+		rows, enough := sample(t.unread(), separator, errors.Is(t.err, io.EOF))
+		if enough || t.err != nil || (len(rows) > 1 && t.end >= MaxRow) {
 			return rows
 		}
 		t.fill()
