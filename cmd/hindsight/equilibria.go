@@ -148,7 +148,8 @@ func (v *surveyor) report(source *gamefile.Source, g *game.Dense) (err error) {
 		v.printPureNash(view, g)
 	}
 	if v.plot != "" && v.found.Polygon != nil {
-		err = errors.Join(err, plots.Save(v.plot, v.regions(view, g)))
+		polygon := plots.Shape{Name: v.kind(), Points: v.found.Polygon.Corners}
+		err = errors.Join(err, plots.Save(v.plot, v.payoffRegions(g, g.Names().Title, v.found.PureNash, polygon)))
 	}
 	if err == nil && v.found.Status != equilibrium.Met {
 		return fmt.Errorf("%w (%s): the description is incomplete", errNotMet, v.found.Status)
@@ -215,19 +216,4 @@ func (v *surveyor) printPureNash(view view, g *game.Dense) {
 	if v.found.PureNashCount > shownProfiles {
 		v.printf("... of %d in all; --json lists up to %d\n", v.found.PureNashCount, listedPureNash)
 	}
-}
-
-func (v *surveyor) regions(view view, g *game.Dense) plots.Regions {
-	nash := plots.Shape{Name: "pure Nash"}
-	for _, profile := range v.found.PureNash {
-		nash.Points = append(nash.Points, [2]float64{g.Payoffs(0)[g.Index(profile)], g.Payoffs(1)[g.Index(profile)]})
-	}
-	regions := plots.Regions{
-		Title: g.Names().Title, X: plots.Axis{Label: view.player(0)}, Y: plots.Axis{Label: view.player(1)},
-		Polygons: []plots.Shape{{Name: v.kind(), Points: v.found.Polygon.Corners}},
-	}
-	if len(nash.Points) > 0 {
-		regions.Marks = []plots.Shape{nash}
-	}
-	return regions
 }

@@ -66,8 +66,7 @@ func (s *shell) payoffPolygons(ctx context.Context, g game.Game, title string) (
 	if err != nil {
 		return nil, err
 	}
-	names := s.view(g).names
-	regions := plots.Regions{Title: title, X: plots.Axis{Label: "payoff to " + names.Player(0)}, Y: plots.Axis{Label: "payoff to " + names.Player(1)}}
+	var polygons []plots.Shape
 	for _, concept := range []equilibrium.Concept{equilibrium.CCE, equilibrium.CE} {
 		set, err := equilibrium.NewSet(ctx, dense, concept, s.engine)
 		if err != nil {
@@ -77,27 +76,34 @@ func (s *shell) payoffPolygons(ctx context.Context, g game.Game, title string) (
 		if err != nil {
 			return nil, err
 		}
-		regions.Polygons = append(regions.Polygons, plots.Shape{Name: strings.ToUpper(concept.String()), Points: polygon.Corners})
+		polygons = append(polygons, plots.Shape{Name: strings.ToUpper(concept.String()), Points: polygon.Corners})
 	}
-	const mostMarked = 1000
-	equilibria, _, err := equilibrium.PureNash(ctx, dense, mostMarked)
+	pureNash, _, err := equilibrium.PureNash(ctx, dense, listedPureNash)
 	if err != nil {
 		return nil, err
 	}
-	first, second := dense.Payoffs(0), dense.Payoffs(1)
+	return s.payoffRegions(dense, title, pureNash, polygons...), nil
+}
+
+// payoffRegions draws polygons of two players' payoffs, the largest first, and marks the pure Nash equilibria.
+func (s *shell) payoffRegions(g *game.Dense, title string, pureNash [][]int, polygons ...plots.Shape) plots.Regions {
+	names, first, second := s.view(g).names, g.Payoffs(0), g.Payoffs(1)
 	nash := plots.Shape{Name: "pure Nash"}
-	for _, profile := range equilibria {
-		nash.Points = append(nash.Points, [2]float64{first[dense.Index(profile)], second[dense.Index(profile)]})
+	for _, profile := range pureNash {
+		nash.Points = append(nash.Points, [2]float64{first[g.Index(profile)], second[g.Index(profile)]})
 	}
-	regions.Marks = []plots.Shape{nash}
-	if !dwarfed(regions.Polygons[0].Points, dense) {
+	regions := plots.Regions{
+		Title: title, X: plots.Axis{Label: "payoff to " + names.Player(0)}, Y: plots.Axis{Label: "payoff to " + names.Player(1)},
+		Polygons: polygons, Marks: []plots.Shape{nash},
+	}
+	if !dwarfed(polygons[0].Points, g) {
 		all := make([][2]float64, len(first))
 		for i := range all {
 			all[i] = [2]float64{first[i], second[i]}
 		}
 		regions.Backdrop = plots.Shape{Name: "any distribution", Points: plots.Hull(all)}
 	}
-	return regions, nil
+	return regions
 }
 
 // dwarfed reports whether a polygon has a shape that would be hard to see beside all of the game's payoffs.

@@ -37,7 +37,8 @@ func (s *shell) withTrace(ctx context.Context, path string, read func(*traceFile
 		for column, name := range table.Header {
 			name = strings.ToLower(name)
 			t.columns[name] = column
-			if _, err := strconv.Atoi(strings.TrimPrefix(name, "regret_")); name == "regret" || err == nil && name[0] == 'r' {
+			player, isRegret := strings.CutPrefix(name, "regret_")
+			if _, err := strconv.Atoi(player); name == "regret" || isRegret && err == nil {
 				t.regrets = append(t.regrets, name)
 			}
 		}
