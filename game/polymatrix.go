@@ -187,7 +187,7 @@ func (p *Polymatrix) rework(player int, floors []float64) {
 	scale := p.scales[player]
 	for i, l := range p.linksOf(player) {
 		if &p.working[0] == &p.given[0] {
-			p.working = append(kernel.Aligned[float64](len(p.given))[:0], p.given...)
+			p.working = slices.Clone(p.given)
 		}
 		for a, floor := range floors {
 			payoffs, rest := row(p.block(p.working, player, l), a), 0.0

@@ -38,7 +38,7 @@ func TestEveryEntryBuildsAsItsSpecSays(t *testing.T) {
 func TestCanonicalSpelling(t *testing.T) {
 	for text, want := range map[string]string{
 		"random":                             "random:players=2,actions=10,seed=0",
-		" Random: seed = 7, Actions=3X3X3 ,": "random:players=3,actions=3,seed=7",
+		"Random : seed = 7, Actions=3X3X3 ,": "random:players=3,actions=3,seed=7",
 		"random:actions=3x17×5x31,players=4": "random:actions=3x17x5x31,seed=0",
 		"polymatrix:players=1e4,zero_sum=1":  "polymatrix:players=10000,actions=10,degree=0,zero-sum=true,seed=0",
 		"covariant:correlation=-0":           "covariant:players=2,actions=10,correlation=0,seed=0",
