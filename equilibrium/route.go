@@ -20,6 +20,8 @@ const (
 	expandable = 1 << 22
 	// walkTurns bounds the walk of best replies, which seldom ends if it has not by then.
 	walkTurns = 12
+	// A method that is made for a kind of game goes alone at first: for so many steps, or the work of so many oracle calls.
+	headStartSteps, headStartCalls = 2000, 32
 	// learnerShare is the work that self-play gets beside another method. It is the last resort.
 	learnerShare = 0.125
 )
@@ -44,13 +46,12 @@ func (s *search) routeStructured() {
 	var learner *contender
 	if profiles := game.CountProfiles(s.game.Actions()); profiles > smallGame {
 		s.offerWarm()
-		limit := math.Inf(1)
+		limit, pool := math.Inf(1), newPool(s.game.Actions(), s.Concept)
 		if profiles*float64(len(s.game.Actions())) <= expandable {
-			limit = profiles / 8 * callWork(s.game)
+			limit, pool = profiles/8*callWork(s.game), nil // the tensor will have a better program
 		}
 		specialist := s.enterStructuredSpecialist()
 		s.headStart(specialist, headStartSteps)
-		pool := newPool(s.game.Actions(), s.Concept)
 		learner = s.enterDefaultLearner(pool)
 		for budget := 16 * callWork(s.game); !s.over() && learner.work < limit; budget *= 2 {
 			s.run(learner, min(budget, limit))
@@ -61,9 +62,6 @@ func (s *search) routeStructured() {
 	}
 	if s.over() {
 		return
-	}
-	if learner != nil {
-		learner.method.(*learning).pool = nil // the tensor has better programs
 	}
 	dense, err := game.Expand(s.ctx, s.game)
 	if err != nil {
@@ -160,12 +158,6 @@ func (s *search) race(g *game.Dense, program *program, specialist, learner *cont
 		s.run(learner, learnerShare*budget)
 	}
 }
-
-// The work that a specialist does before anything else is tried, in its own rounds and in oracle calls.
-const (
-	headStartSteps = 2000
-	headStartCalls = 32
-)
 
 // callWork is the work of one round of learning, with full supports.
 func callWork(g game.Game) float64 {
