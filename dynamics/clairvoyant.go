@@ -21,7 +21,9 @@ const mostCallsPerStep = 100_000
 type Clairvoyant struct{ loop *Loop }
 
 // NewClairvoyant prepares a run. With keep, it records the joint distribution.
+// It works in float64 whatever the engine allows, since float32 would round the fixed points away.
 func NewClairvoyant(run Run, engine game.Engine, keep bool) (*Clairvoyant, error) {
+	engine.Float32 = false
 	loop, err := NewLoop(Config{Rule: learners.Clairvoyant(), Engine: engine, Keep: keep}, run)
 	if err != nil {
 		return nil, err

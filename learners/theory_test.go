@@ -152,6 +152,15 @@ func TestExactClairvoyantSteps(t *testing.T) {
 	}
 }
 
+func TestClairvoyantStepsAreExactOnAFloat32Engine(t *testing.T) {
+	g := generate(t, "random:actions=30x30")
+	exact := must(dynamics.NewClairvoyant(dynamics.Run{Game: g, Eta: []float64{0.2}}, game.Engine{Float32: true}, false))
+	x := must(exact.Step(t.Context())).Last
+	if miss := distance(x, tilt(game.UniformProfile(g.Actions()), constant(0.2), regretsAt(g, x))); !(miss < 1e-13) {
+		t.Errorf("the step misses its fixed point by %v", miss)
+	}
+}
+
 func TestClairvoyantSearchEnds(t *testing.T) {
 	g := generate(t, "zero-sum:actions=6x4")
 	exact := must(dynamics.NewClairvoyant(dynamics.Run{Game: g, Eta: []float64{1e12}}, game.Engine{}, false))
