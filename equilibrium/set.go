@@ -5,10 +5,14 @@ import (
 	"fmt"
 
 	"github.com/hindsight/hindsight/equilibrium/internal/exact"
+	"github.com/hindsight/hindsight/equilibrium/internal/lp"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/joint"
 )
+
+// ErrInexact says that rounding kept an answer about a [Set] from being proved.
+var ErrInexact = lp.ErrInexact
 
 // A Set is all of a game's equilibria of one kind. Each question is answered
 // by linear programs that start from the last, so it is for one goroutine at a time.

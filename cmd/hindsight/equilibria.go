@@ -86,6 +86,8 @@ func (v *surveyor) run(ctx context.Context, arg string) error {
 			v.found.Status = equilibrium.TimeLimit
 		case errors.Is(err, context.Canceled) && v.found.PureNash != nil:
 			v.found.Status = equilibrium.Interrupted
+		case errors.Is(err, equilibrium.ErrInexact):
+			v.found.Status = equilibrium.PrecisionLimit
 		case err != nil:
 			return err
 		}

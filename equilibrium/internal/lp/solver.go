@@ -302,6 +302,3 @@ func (s *Solver) solution(x *sparse) Solution {
 
 // Work is the number of tableau cells that the last call updated.
 func (s *Solver) Work() float64 { return s.work }
-
-// Pivots counts the simplex steps taken so far.
-func (s *Solver) Pivots() int { return s.pivots }
