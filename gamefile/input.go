@@ -41,7 +41,8 @@ func withFile[T any](ctx context.Context, path string, read func(*input) (T, err
 			err = fault.Input("%w", e.Err)
 		}
 		if err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
+			// What was cut short by the context may look faulty.
+			err = fmt.Errorf("%s: %w", name, firstError(ctx.Err(), err))
 		}
 	}()
 	if path != "-" {
