@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"regexp"
 	"runtime/debug"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -196,8 +197,10 @@ func (s *session) seconds(ctx context.Context, work func(repeats int)) float64 {
 	return samples[(len(samples)-1)/2].Seconds() / float64(repeats)
 }
 
-// secondsOf is [session.seconds] for work that is long or can fail.
+// secondsOf is [session.seconds] for work that is long or can fail. It is held
+// to one core, or the scan of a new game and the collector would use them all.
 func (s *session) secondsOf(ctx context.Context, work func() error) (seconds float64, err error) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	seconds = s.seconds(ctx, func(repeats int) {
 		for range repeats {
 			if failure := work(); failure != nil {

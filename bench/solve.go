@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/hindsight/hindsight/equilibrium"
@@ -55,7 +54,6 @@ func (f solveFamily) measure(ctx context.Context, s *session, shape string) (row
 		return row, err
 	}
 	var result equilibrium.Result
-	threads := runtime.GOMAXPROCS(1) // or the scan of a new game, and the collector, would use every core
 	row.Seconds, err = s.secondsOf(ctx, func() error {
 		fresh, err := rebuild(g.(*game.Dense), nil)
 		if err == nil {
@@ -63,7 +61,6 @@ func (f solveFamily) measure(ctx context.Context, s *session, shape string) (row
 		}
 		return err
 	})
-	runtime.GOMAXPROCS(threads)
 	if err != nil {
 		return row, err
 	}
