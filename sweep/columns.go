@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hindsight/hindsight/internal/text"
 )
@@ -63,7 +64,7 @@ func (p *Plan) resultColumns() []column {
 		p.gameColumn("actions", func(g *Game) string { return g.Actions }),
 	)
 	for _, name := range slices.Sorted(maps.Keys(p.Spec.Parameters)) {
-		if !slices.ContainsFunc(columns, func(c column) bool { return c.name == name }) {
+		if !slices.ContainsFunc(columns, func(c column) bool { return strings.EqualFold(c.name, name) }) {
 			columns = append(columns, p.gameColumn(name, func(g *Game) string { return g.Parameters[name] }))
 		}
 	}

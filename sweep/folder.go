@@ -79,7 +79,7 @@ func (f *Folder) restore() error {
 	if f.Format < 1 || err != nil || len(id) != markerSize {
 		return errors.New("it has no format or id")
 	}
-	unplayable := func(g Game) bool { return g.Seeds < 1 || g.Lanes < 1 || g.Lanes > MaxRuns }
+	unplayable := func(g Game) bool { return g.Seeds < 1 || g.Lanes < 1 || g.Lanes > maxRuns }
 	if len(f.Games) == 0 || len(f.Learners) == 0 || len(f.Spec.Eta) == 0 || slices.ContainsFunc(f.Games, unplayable) {
 		return errors.New("it has no runs")
 	}

@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hindsight/hindsight/game"
@@ -36,11 +38,13 @@ func (f *gameFinder) addFiles(ctx context.Context, entry string) error {
 	names := []string{entry}
 	if !exists(f.resolve(entry)) && strings.ContainsAny(entry, "*?[") {
 		var err error
-		if names, err = f.match(entry); err != nil || len(names) == 0 {
+		names, err = f.match(entry)
+		names = slices.DeleteFunc(names, func(name string) bool { return isStray(f.resolve(name), entry) })
+		if err != nil || len(names) == 0 {
 			return fault.Input("no file matches %s", f.resolve(entry))
 		}
 	}
-	if len(f.games)+len(names) > MaxGames {
+	if len(f.games)+len(names) > maxGames {
 		return errTooManyGames
 	}
 	for _, name := range names {
@@ -61,6 +65,30 @@ func (f *gameFinder) resolve(name string) string {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
+}
+
+// isStray says that a pattern matches path by accident: it is a folder, is hidden
+// as a shell has it, or is a sweep's own output, which would make a resume another sweep.
+func isStray(path, pattern string) bool {
+	dir, name := filepath.Split(path)
+	hidden := strings.HasPrefix(name, ".") && !strings.HasPrefix(filepath.Base(pattern), ".")
+	output := (name == manifestName || slices.Contains(tableNames, name)) && exists(filepath.Join(dir, journalsName))
+	info, err := os.Stat(path)
+	return hidden || output || err == nil && info.IsDir()
+}
+
+// Files lists what no other output may replace: the game files of a plan from [NewPlan], and what it keeps in dir.
+func (p *Plan) Files(dir string) (paths []string) {
+	journals, _ := fs.Glob(os.DirFS(dir), journalsName+"/*"+journalExtension)
+	for _, name := range slices.Concat(journals, tableNames, []string{manifestName}) {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	for i := range p.Games {
+		if file := p.Games[i].source.file; file != nil {
+			paths = append(paths, file.path)
+		}
+	}
+	return paths
 }
 
 // match gives names that are relative if the pattern is, so that a sweep can be moved.

@@ -147,7 +147,7 @@ func findGames(ctx context.Context, spec Spec) ([]Game, error) {
 	return f.games, f.checkDistinct()
 }
 
-var errTooManyGames = fault.Input("more than the limit of %d games; game_seeds makes instances without one", MaxGames)
+var errTooManyGames = fault.Input("more than the limit of %d games; game_seeds makes instances without one", maxGames)
 
 // addGenerator adds a game for each combination of the parameters that entry leaves open.
 func (f *gameFinder) addGenerator(ctx context.Context, entry string) error {
@@ -160,10 +160,10 @@ func (f *gameFinder) addGenerator(ctx context.Context, entry string) error {
 	for _, name := range slices.Sorted(maps.Keys(f.Parameters)) {
 		if _, takes := typed.Get(name); takes && !typed.Given(name) {
 			open, f.used[name] = append(open, name), true
-			combinations = min(combinations*len(f.Parameters[name]), MaxGames+1)
+			combinations = min(combinations*len(f.Parameters[name]), maxGames+1)
 		}
 	}
-	if len(f.games)+combinations > MaxGames {
+	if len(f.games)+combinations > maxGames {
 		return errTooManyGames
 	}
 	for i := 0; i < combinations && ctx.Err() == nil; i++ {

@@ -138,7 +138,7 @@ func (e *IncompleteError) Error() string {
 }
 
 // missing returns nil if every batch has a record.
-func (f *Folder) missing(x *index) error {
+func (f *Folder) missing(x *index) *IncompleteError {
 	count := 1
 	for _, shard := range x.shards {
 		count = max(count, shard.Count)

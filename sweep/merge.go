@@ -3,12 +3,14 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"encoding/csv"
 	"io"
 	"io/fs"
 	"os"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/internal/safefile"
 )
 
@@ -16,7 +18,7 @@ var tableNames = []string{"results.csv", "results.parquet", "traces.csv", "trace
 
 // MergeOptions adjust [Folder.Merge].
 type MergeOptions struct {
-	// Partial writes the finished runs of an unfinished sweep.
+	// Partial writes the finished runs of an unfinished sweep, unless the table there has more.
 	Partial bool
 	// Threads is the most threads to use; 0 means [Cores].
 	Threads int
@@ -43,8 +45,13 @@ func (f *Folder) merge(ctx context.Context, options MergeOptions) (*Summary, err
 		return nil, err
 	}
 	defer x.close()
-	if err := f.missing(x); err != nil && !options.Partial {
-		return nil, err
+	if incomplete := f.missing(x); incomplete != nil {
+		if !options.Partial {
+			return nil, incomplete
+		}
+		if finished := f.runs - incomplete.Missing; f.hasMoreRows(finished) {
+			return nil, fault.Input("%s has more runs than the %d in its journals; bring those back, or move the tables away", f.dir, finished)
+		}
 	}
 	f.removeDrafts()
 	tables := []table{{columns: f.resultColumns()}}
@@ -72,6 +79,23 @@ func (f *Folder) merge(ctx context.Context, options MergeOptions) (*Summary, err
 		return nil, err
 	}
 	return summary, nil
+}
+
+// hasMoreRows says whether results.csv has more than that many runs, as when journals have been deleted.
+func (f *Folder) hasMoreRows(runs int) bool {
+	file, err := os.Open(f.path(tableNames[0]))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	lines := csv.NewReader(file)
+	lines.FieldsPerRecord, lines.LazyQuotes, lines.ReuseRecord = -1, true, true
+	for range runs + 2 { // the header, and one too many
+		if _, err := lines.Read(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // publish drafts a table among the journals, where what a killed merge leaves is safe to remove.

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -71,10 +72,29 @@ func NewPlan(ctx context.Context, spec Spec) (*Plan, error) {
 	if p.Games, err = findGames(ctx, p.Spec); err != nil {
 		return nil, err
 	}
-	if err := p.number(); err != nil {
+	if err := cmp.Or(p.checkPlayers(), p.number()); err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// checkPlayers refuses learners or steps, given player by player, that would fail on every game.
+func (p *Plan) checkPlayers() error {
+	fits := map[int]bool{}
+	for i := range p.Games {
+		fits[p.Games[i].Players] = true
+	}
+	for _, l := range p.Learners {
+		if n := l.rule.Players; n > 0 && !fits[n] {
+			return p.Spec.origin.errorf("learners", "%s is for %d players, and no game has that many", l.Name, n)
+		}
+	}
+	for _, eta := range p.Spec.Eta {
+		if n := len(eta); n > 1 && !fits[n] {
+			return p.Spec.origin.errorf("eta", "an inner list has a step for each of %d players, and no game has that many", n)
+		}
+	}
+	return nil
 }
 
 func (p *Plan) findLearners() error {
@@ -112,8 +132,8 @@ func (p *Plan) number() error {
 				if !g.learner.Stepped {
 					g.steps = [][]float64{nil}
 				}
-				if float64(p.runs)+float64(g.game.Seeds)*float64(len(g.steps))*float64(g.starts) > MaxRuns {
-					return fault.Input("the sweep has more than the limit of %d runs", MaxRuns)
+				if float64(p.runs)+float64(g.game.Seeds)*float64(len(g.steps))*float64(g.starts) > maxRuns {
+					return fault.Input("the sweep has more than the limit of %d runs", maxRuns)
 				}
 				g.cut()
 				p.groups = append(p.groups, g)

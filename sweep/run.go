@@ -45,6 +45,8 @@ type Progress struct {
 	Runs   int `json:"runs"`
 	Kept   int `json:"kept"`
 	Played int `json:"played"`
+	// Failed counts those of Played that failed.
+	Failed int `json:"failed"`
 	// Share estimates how much of this call's work is done, from 0 to 1.
 	Share float64 `json:"-"`
 }
@@ -98,6 +100,7 @@ type session struct {
 	progress Progress
 	effort   float64 // of all the batches to play
 	played   atomic.Int64
+	failed   atomic.Int64
 	spent    atomic.Int64 // in parts of the effort
 }
 
@@ -147,7 +150,7 @@ func (s *session) survey(ctx context.Context, shard Shard) (pending []int32, err
 
 func (s *session) report() Progress {
 	p := s.progress
-	p.Played, p.Share = int(s.played.Load()), float64(s.spent.Load())/effortParts
+	p.Played, p.Failed, p.Share = int(s.played.Load()), int(s.failed.Load()), float64(s.spent.Load())/effortParts
 	return p
 }
 

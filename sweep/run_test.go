@@ -164,21 +164,21 @@ func TestSameRowsHoweverPlayed(t *testing.T) {
 }
 
 func TestFailingRunIsARow(t *testing.T) {
-	spec := parse(t, "games = 'traffic'\nlearners = ['omwu', 'rm,rm,rm']\neta = [1, 2, 3]\nrounds = 9")
+	spec := parse(t, "games = 'traffic'\nlearners = ['omwu', 'broken']\neta = [1, 2, 3]\nrounds = 9")
 	spec.Rules = []learners.Rule{spy(t, func(s learners.Setup) {
 		for lane := range s.Layout.Lanes() {
 			if s.Eta(0, lane) == 2 {
 				panic("two")
 			}
 		}
-	}), {Name: "rm,rm,rm", Players: 3, New: learners.All()[0].New}}
+	}), {Name: "broken", New: func(learners.Setup) learners.Learner { panic("two") }}}
 	dir := t.TempDir()
 	summary := run(t, plan(t, spec), dir, Options{}).Summary
 	var got []string
 	for _, row := range rowsOf(t, dir) {
 		got = append(got, fmt.Sprint(row.Status, " ", row.End().Rounds, " ", row.Error))
 	}
-	want := []string{"done 9 ", "failed 0 " + summary.FirstError, "done 9 ", "failed 0 3 learners for 2 players"}
+	want := []string{"done 9 ", "failed 0 " + summary.FirstError, "done 9 ", "failed 0 " + summary.FirstError}
 	if !slices.Equal(got, want) || summary.Failed != 2 || !strings.HasSuffix(summary.FirstError, ": two") {
 		t.Errorf("got %q and %+v", got, summary)
 	}
@@ -282,5 +282,29 @@ func TestKilledMergeLeavesNothing(t *testing.T) {
 	check(t, err)
 	if _, err := os.Stat(draft); err == nil {
 		t.Error("the draft is still there")
+	}
+}
+
+func TestPartialMergeKeepsAFullerTable(t *testing.T) {
+	p, dir := plan(t, Spec{Games: []string{"traffic"}, Learners: []string{"rm", "rm+"}, Rounds: []int{1}}), t.TempDir()
+	partial := func() error { _, err := open(t, dir).Merge(t.Context(), MergeOptions{Partial: true}); return err }
+	run(t, p, dir, Options{Shard: Shard{1, 2}})
+	check(t, errors.Join(partial(), partial()))
+	run(t, p, dir, Options{Shard: Shard{2, 2}})
+	whole := read(t, dir, "results.csv")
+	check(t, os.Remove(filepath.Join(dir, journalsName, "2-of-2.bin")))
+	if wantRefusal(t, partial(), "more runs than the 1 in its journals"); read(t, dir, "results.csv") != whole {
+		t.Error("the table has changed")
+	}
+}
+
+func TestPatternsPassOverStrayFiles(t *testing.T) {
+	dir := t.TempDir()
+	write(t, coarse, dir, "g.nfg")
+	write(t, "a file manager's", dir, "._g.nfg")
+	spec := Spec{Base: dir, Games: []string{"*"}, Learners: []string{"rm"}, Rounds: []int{1}, Trace: true}
+	run(t, plan(t, spec), dir, Options{})
+	if report := run(t, plan(t, spec), dir, Options{}); report.Runs != 1 || report.Kept != 1 {
+		t.Errorf("got %+v", report.Progress)
 	}
 }

@@ -32,8 +32,8 @@ func (s Shard) resolve() (Shard, error) {
 	switch {
 	case s == Shard{}:
 		return Shard{1, 1}, nil
-	case s.Count < 1 || s.Count > MaxShards:
-		return s, fault.Input("%d shards; there can be 1 to %d", s.Count, MaxShards)
+	case s.Count < 1 || s.Count > maxShards:
+		return s, fault.Input("%d shards; there can be 1 to %d", s.Count, maxShards)
 	case s.Index < 1 || s.Index > s.Count:
 		return s, fault.Input("there is no shard %s; they go from 1/%d to %[2]d/%[2]d", s, s.Count)
 	}

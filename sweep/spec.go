@@ -22,9 +22,9 @@ import (
 
 // Limits on the size of a sweep.
 const (
-	MaxRuns   = 1_000_000_000
-	MaxGames  = 100_000 // files, and generators with their parameters set; seeds do not count
-	MaxShards = 10_000
+	maxRuns   = 1_000_000_000
+	maxGames  = 100_000 // files, and generators with their parameters set; seeds do not count
+	maxShards = 10_000
 	maxValues = 10_000    // in any other list
 	maxGroups = 1_000_000 // games times learners times horizons
 	maxRounds = 1 << 50
@@ -133,7 +133,18 @@ func (s Spec) check() error {
 			return errorf("eta", "%s is no step; it must be positive and finite", steps[i])
 		}
 	}
-	return cmp.Or(checkList(s.origin, "eta", steps), checkList(s.origin, "rounds", s.Rounds), s.fileOptions().Check())
+	return cmp.Or(checkList(s.origin, "eta", steps), checkList(s.origin, "rounds", s.Rounds), s.checkFileOptions())
+}
+
+// checkFileOptions takes them one at a time, to know which key to blame.
+func (s Spec) checkFileOptions() error {
+	keys := []string{"format", "layout", "separator", "decimal", "header"}
+	for i, one := range []Spec{{Format: s.Format}, {Layout: s.Layout}, {Separator: s.Separator}, {Decimal: s.Decimal}, {Header: s.Header}} {
+		if err := one.fileOptions().Check(); err != nil {
+			return s.origin.errorf(keys[i], "%w", err)
+		}
+	}
+	return nil
 }
 
 func (s Spec) fileOptions() gamefile.Options {

@@ -52,7 +52,7 @@ func TestBadSpecs(t *testing.T) {
 		plain + "fill = 'x'":                          "line 5: fill: must be a finite number",
 		plain + "trace = 'no'":                        "expected true or false",
 		plain + "rounds = 4":                          "line 5",
-		plain + "layout = 'diagonal'":                 "layout is one of",
+		plain + "layout = 'diagonal'":                 "line 5: layout: --layout is one of",
 		plain + "starts = 1e15\ngame_seeds = 1e15":    "limit of 1000000000 runs",
 		plain + "[parameters]\nstarts = 4":            "line 6: parameters.starts: this key belongs above",
 		plain + "[parameters]\nplayer = [2]":          "line 6: parameters.player: no generator",
@@ -67,6 +67,8 @@ func TestBadSpecs(t *testing.T) {
 		"games = 'random'\neta = [0.5, '1/2']" + rest: "listed twice",
 
 		"games = ['random', 'random:seed=2']\ngame_seeds = 3" + rest: "the same game twice",
+		"games = 'random'\nlearners = 'rm,rm,rm'\nrounds = 5":        "line 2: learners: rm,rm,rm is for 3 players",
+		"games = 'random'\neta = [[1, 2, 3]]" + rest:                 "line 2: eta: an inner list",
 		"games = 'random'\nlearners = ['omvu']\nrounds = 5":          "line 2: learners: unknown learner",
 		"games = 'random'\nlearners = 'rm'\nrounds = 5\neta = 1":     "none of the learners takes a step",
 	} {

@@ -22,8 +22,8 @@ import (
 	"github.com/hindsight/hindsight/internal/text"
 )
 
-// MaxSpecBytes is the limit on the size of a spec file.
-const MaxSpecBytes = 8 << 20
+// maxSpecBytes is the limit on the size of a spec file.
+const maxSpecBytes = 8 << 20
 
 // ReadSpec reads a TOML spec. Relative paths in it start at the file's folder.
 func ReadSpec(path string) (Spec, error) {
@@ -41,12 +41,12 @@ func ReadSpec(path string) (Spec, error) {
 
 // ParseSpec reads a TOML spec from r. Its name is for messages.
 func ParseSpec(name string, r io.Reader) (Spec, error) {
-	document, err := io.ReadAll(io.LimitReader(text.Decode(r), MaxSpecBytes+1))
+	document, err := io.ReadAll(io.LimitReader(text.Decode(r), maxSpecBytes+1))
 	if err != nil {
 		return Spec{}, fault.Input("%w", err)
 	}
-	if len(document) > MaxSpecBytes {
-		return Spec{}, fault.Input("%s is larger than the limit of %d bytes for a spec", name, MaxSpecBytes)
+	if len(document) > maxSpecBytes {
+		return Spec{}, fault.Input("%s is larger than the limit of %d bytes for a spec", name, maxSpecBytes)
 	}
 	var values map[string]any
 	if err := toml.Unmarshal(document, &values); err != nil {
@@ -63,7 +63,8 @@ func ParseSpec(name string, r io.Reader) (Spec, error) {
 	for _, key := range keys {
 		set, known := setters[key]
 		if !known {
-			return Spec{}, spec.origin.errorf(key, "unknown key; choose from %s", strings.Join(slices.Sorted(maps.Keys(setters)), ", "))
+			return Spec{}, spec.origin.errorf(key, "unknown key; choose from %s, or put a generator's own under [parameters]",
+				strings.Join(slices.Sorted(maps.Keys(setters)), ", "))
 		}
 		if err := set(values[key]); errors.Is(err, fault.ErrInput) {
 			return Spec{}, err

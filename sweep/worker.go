@@ -65,6 +65,11 @@ func (w *worker) do(ctx context.Context, t task) (err error) {
 		return fmt.Errorf("cannot record results: %w", err)
 	}
 	w.played.Add(int64(t.runs))
+	for i := range w.outcomes {
+		if w.outcomes[i].Status == Failed {
+			w.failed.Add(1)
+		}
+	}
 	w.credit(t, t.horizon)
 	return nil
 }

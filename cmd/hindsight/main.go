@@ -47,6 +47,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err != nil && !s.started {
 		err = fault.Input("%w", err) // whatever cobra refuses is a matter of usage
 	}
+	s.profiles.refused = errors.Is(err, fault.ErrInput)
 	if closing := s.close(); closing != nil && (err == nil || exitCode(err) == exitNotMet) {
 		err = closing
 	}

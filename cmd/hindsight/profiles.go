@@ -20,6 +20,8 @@ import (
 
 type profiles struct {
 	cpu, heap, trace, address string
+	// A command that refused its input leaves no profile, which might take the place of a file it had yet to name.
+	refused bool
 }
 
 func (p *profiles) flags(flags *pflag.FlagSet) {
@@ -37,6 +39,9 @@ func (p *profiles) start(s *shell) error {
 	}
 	if p.heap != "" {
 		s.atExit(func() error {
+			if p.refused {
+				return nil
+			}
 			runtime.GC() // the profile is as of the last collection
 			return safefile.Write(p.heap, pprof.WriteHeapProfile)
 		})
@@ -45,6 +50,19 @@ func (p *profiles) start(s *shell) error {
 		record(s, p.cpu, pprof.StartCPUProfile, pprof.StopCPUProfile),
 		record(s, p.trace, trace.Start, trace.Stop),
 	)
+}
+
+// spare refuses a profile that would replace one of the files that a command has come to know of.
+func (p *profiles) spare(files []string) error {
+	for _, path := range []string{p.cpu, p.heap, p.trace} {
+		if path == "" {
+			continue
+		}
+		if err := safefile.Check(path, files...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // record has a profiler write to path, if there is one, until the command ends.
@@ -61,7 +79,10 @@ func record(s *shell, path string, start func(io.Writer) error, stop func()) err
 		return err
 	}
 	s.atExit(func() error {
-		stop()
+		defer file.Discard()
+		if stop(); s.profiles.refused {
+			return nil
+		}
 		return file.Commit()
 	})
 	return nil

@@ -51,6 +51,8 @@ Running it again resumes; without SPEC.toml it goes on with the spec that DIR re
 				return errors.New("what follows -- is for sbatch, and needs --slurm")
 			case len(own) != 1 && (len(own) > 1 || f.dir == ""):
 				return arguments("SPEC.toml")(cmd, own)
+			case f.shard == "" && cmd.Flags().Changed("shard"): // an unset variable must not play the whole sweep
+				return errors.New("--shard is empty; write I/N, as in 2/8")
 			case f.dir == "" && !f.dryRun:
 				return errors.New("say where the results go, with -o DIR")
 			}
@@ -89,6 +91,9 @@ func (s *shell) sweep(cmd *cobra.Command, f *sweepFlags, args []string) error {
 	}
 	s.overrideSpec(cmd, &spec)
 	plan, err := sweep.NewPlan(cmd.Context(), spec)
+	if err == nil {
+		err = s.profiles.spare(plan.Files(f.dir))
+	}
 	switch {
 	case err != nil:
 		return err

@@ -23,19 +23,22 @@ func (s *shell) printReport(report sweep.Report, dir string, shard sweep.Shard) 
 			return err
 		}
 	case summary == nil:
-		s.printf("Shard %s is done: %d runs, %d of them played now. The last shard to end writes the tables.\n", shard, report.Runs, report.Played)
+		s.printf("Shard %s is done: %s, %d played now. The last shard to end writes the tables.\n", shard, plural(report.Runs, "run"), report.Played)
 	default:
 		s.printArms(summary.Arms)
-		s.printf("\n%d runs are in %s and .parquet", summary.Runs, text.Printable(filepath.Join(dir, "results.csv")))
+		s.printf("\n%s and .parquet hold %s", text.Printable(filepath.Join(dir, "results.csv")), plural(summary.Runs, "run"))
 		if missing := report.Runs - summary.Runs; missing > 0 {
-			s.printf("; %d are missing", missing)
+			s.printf(", with %d missing", missing)
 		} else if report.Played > 0 && report.Played < summary.Runs {
-			s.printf("; %d of them were played now", report.Played)
+			s.printf(", %d of them played now", report.Played)
 		}
 		s.printf(". Gaps are relative to each player's range of payoffs.\n")
 	}
 	if summary != nil && summary.Failed > 0 {
 		return fmt.Errorf("%d of %d runs failed, the first with: %s", summary.Failed, summary.Runs, summary.FirstError)
+	}
+	if report.Failed > 0 {
+		return fmt.Errorf("%d of this shard's %d runs failed; merge --partial says why", report.Failed, report.Runs)
 	}
 	return nil
 }
@@ -90,8 +93,12 @@ func (s *shell) printNeeds(plan *sweep.Plan, options sweep.Options) error {
 	}
 	s.printTable(&t)
 	s.printOmitted(len(needs))
-	s.printf("\n%d runs in %d batches. Games and learners take about %s of memory on %d threads, and the budget is %s.\n",
-		all.Runs, all.Batches, memory.Format(all.Bytes), options.Threads, memory.Format(float64(options.Memory)))
+	batches := "batches"
+	if all.Batches == 1 {
+		batches = "batch"
+	}
+	s.printf("\n%s in %d %s. Games and learners take about %s of memory on %s, and the budget is %s.\n",
+		plural(all.Runs, "run"), all.Batches, batches, memory.Format(all.Bytes), plural(options.Threads, "thread"), memory.Format(float64(options.Memory)))
 	if all.LeastBytes > float64(options.Memory) {
 		s.printf("That is too little: one batch needs %s.\n", memory.Format(all.LeastBytes))
 	}
