@@ -142,6 +142,12 @@ func (p *Plan) claim(ctx context.Context, dir string, set *kernel.Set) (*Folder,
 	return f, f.save()
 }
 
+// IsOutput says whether path is a table or the manifest in a sweep's folder.
+func IsOutput(path string) bool {
+	dir, name := filepath.Split(path)
+	return (name == manifestName || slices.Contains(tableNames, name)) && exists(filepath.Join(dir, manifestName)) && exists(filepath.Join(dir, journalsName))
+}
+
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist)

@@ -70,11 +70,9 @@ func isFile(path string) bool {
 // isStray says that a pattern matches path by accident: it is a folder, is hidden
 // as a shell has it, or is a sweep's own output, which would make a resume another sweep.
 func isStray(path, pattern string) bool {
-	dir, name := filepath.Split(path)
-	hidden := strings.HasPrefix(name, ".") && !strings.HasPrefix(filepath.Base(pattern), ".")
-	output := (name == manifestName || slices.Contains(tableNames, name)) && exists(filepath.Join(dir, journalsName))
+	hidden := strings.HasPrefix(filepath.Base(path), ".") && !strings.HasPrefix(filepath.Base(pattern), ".")
 	info, err := os.Stat(path)
-	return hidden || output || err == nil && info.IsDir()
+	return hidden || IsOutput(path) || err == nil && info.IsDir()
 }
 
 // Files lists what no other output may replace: the game files of a plan from [NewPlan], and what it keeps in dir.

@@ -86,7 +86,7 @@ func (p *Plan) checkPlayers() error {
 	}
 	for _, l := range p.Learners {
 		if n := l.rule.Players; n > 0 && !fits[n] {
-			return p.Spec.origin.errorf("learners", "%s is for %d players, and no game has that many", l.Name, n)
+			return p.Spec.origin.errorf("learners", "an entry names a learner for each of %d players, and no game has that many", n)
 		}
 	}
 	for _, eta := range p.Spec.Eta {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hindsight/hindsight/dynamics"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/gamefile"
 	"github.com/hindsight/hindsight/joint"
 	"github.com/hindsight/hindsight/kernel"
 	"github.com/hindsight/hindsight/learners"
@@ -306,5 +307,22 @@ func TestPatternsPassOverStrayFiles(t *testing.T) {
 	run(t, plan(t, spec), dir, Options{})
 	if report := run(t, plan(t, spec), dir, Options{}); report.Runs != 1 || report.Kept != 1 {
 		t.Errorf("got %+v", report.Progress)
+	}
+}
+
+func TestMappedGameCutShort(t *testing.T) {
+	if testing.Short() || runtime.GOOS == "windows" {
+		t.Skip("it takes a file large enough to be mapped, and a system that lets it shrink")
+	}
+	ctx, dir := t.Context(), t.TempDir()
+	g, err := game.Generate(ctx, "random:players=3,actions=90")
+	check(t, err)
+	path := filepath.Join(dir, "g.npy")
+	check(t, gamefile.WriteFile(ctx, path, g))
+	spec := Spec{Games: []string{path}, Learners: []string{"omwu"}, Rounds: []int{5}}
+	spec.Rules = []learners.Rule{spy(t, func(learners.Setup) { _ = os.Truncate(path, 0) })}
+	_, err = plan(t, spec).Run(ctx, dir, Options{Threads: 2})
+	if wantRefusal(t, err, "changed while the sweep was using it"); len(rowsOf(t, dir)) > 0 {
+		t.Error("a run was recorded")
 	}
 }

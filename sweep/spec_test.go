@@ -67,7 +67,7 @@ func TestBadSpecs(t *testing.T) {
 		"games = 'random'\neta = [0.5, '1/2']" + rest: "listed twice",
 
 		"games = ['random', 'random:seed=2']\ngame_seeds = 3" + rest: "the same game twice",
-		"games = 'random'\nlearners = 'rm,rm,rm'\nrounds = 5":        "line 2: learners: rm,rm,rm is for 3 players",
+		"games = 'random'\nlearners = 'rm,rm,rm'\nrounds = 5":        "line 2: learners: an entry names a learner for each of 3",
 		"games = 'random'\neta = [[1, 2, 3]]" + rest:                 "line 2: eta: an inner list",
 		"games = 'random'\nlearners = ['omvu']\nrounds = 5":          "line 2: learners: unknown learner",
 		"games = 'random'\nlearners = 'rm'\nrounds = 5\neta = 1":     "none of the learners takes a step",

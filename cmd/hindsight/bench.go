@@ -50,7 +50,8 @@ The tables are Markdown. The suites, of which the first two are the default, or 
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&options.Python, "peers", "", "also time the peers, with this `python` (see bench/peers/environment.yml)")
-	flags.Uint64Var(&options.Seed, "seed", 1, "the seed of the games")
+	options.Seed = 1
+	seedFlag(cmd, &options.Seed, "the games")
 	flags.DurationVar(&options.Budget, "budget", 150*time.Millisecond, "how long to sample each side of a case")
 	flags.StringVar(&match, "match", "", "run only the cases whose name matches this `regexp`")
 	flags.StringArrayVar(&options.Shapes, "shape", nil, "time this `shape`, as in players=4,actions=10, instead of the suites' own; may be repeated")

@@ -29,7 +29,7 @@ All learners share the random starts. GAME is ` + usualGame + ` unless given.`,
 	plotOutputFlag(cmd, &output)
 	countFlag(cmd, &experiment.Rounds, "rounds", "the number of rounds")
 	countFlag(cmd, &experiment.Starts, "starts", "the number of random starts")
-	cmd.Flags().Uint64Var(&experiment.Seed, "seed", 0, "the `seed` of the starts")
+	seedFlag(cmd, &experiment.Seed, "the starts")
 	s.gameFlags(cmd)
 	return cmd
 }

@@ -23,7 +23,8 @@ func (c *count) Type() string   { return "count" }
 func (c *count) Set(s string) error {
 	const most = min(1<<53, math.MaxInt)
 	n, err := strconv.ParseFloat(strings.ReplaceAll(s, "_", ""), 64)
-	if err != nil || n < 1 || n > most || n != math.Trunc(n) {
+	mayBeThousands := strings.Contains(s, ".") && !strings.ContainsAny(s, "eE") && len(s)-strings.Index(s, ".") == len(".000")
+	if err != nil || mayBeThousands || n < 1 || n > most || n != math.Trunc(n) {
 		return errors.New("want a whole number from 1 to 9e15, such as 1000 or 1e6")
 	}
 	*c = count(n)
@@ -33,6 +34,25 @@ func (c *count) Set(s string) error {
 // countFlag adds a count whose default is what *n holds now.
 func countFlag(cmd *cobra.Command, n *int, name, usage string) {
 	cmd.Flags().Var((*count)(n), name, usage)
+}
+
+// A whole is a flag's number from 0. Unlike pflag's own it is always decimal, since scripts pad numbers with zeros.
+type whole[T int | uint64] struct{ n *T }
+
+func (w whole[T]) String() string { return fmt.Sprint(*w.n) }
+func (w whole[T]) Type() string   { return "number" }
+
+func (w whole[T]) Set(s string) error {
+	n, err := strconv.ParseUint(s, 10, 64)
+	if *w.n = T(n); err != nil || *w.n < 0 || uint64(*w.n) != n {
+		return errors.New("want a whole number from 0")
+	}
+	return nil
+}
+
+// seedFlag adds --seed, whose default is what *seed holds now.
+func seedFlag(cmd *cobra.Command, seed *uint64, of string) {
+	cmd.Flags().Var(whole[uint64]{seed}, "seed", "the `seed` of "+of)
 }
 
 // dialectFlags adds the flags that settle what a CSV file leaves in doubt.
@@ -121,9 +141,9 @@ func numbersFlag(cmd *cobra.Command, numbers *[]float64, name, usage string) {
 	cmd.Flags().Func(name, usage, func(s string) error {
 		*numbers = nil
 		for field := range strings.SplitSeq(s, ",") {
-			x, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
+			x, err := text.Number([]byte(strings.TrimSpace(field)))
 			if err != nil {
-				return errors.New("want numbers with commas between, such as 0.5 or 0.5,2")
+				return errors.New("want numbers with commas between, such as 1/8 or 0.5,2")
 			}
 			*numbers = append(*numbers, x)
 		}

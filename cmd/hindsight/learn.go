@@ -55,7 +55,7 @@ by side in batches. Unless --start says otherwise, the first starts uniform and 
 	must(cmd.MarkFlagRequired("rounds"))
 	numbersFlag(cmd, &l.eta, "eta", etaUsage)
 	inputFlag(cmd.Flags(), &l.start, "start", "the first profile: uniform, random, or a `FILE` with a strategy for each player")
-	cmd.Flags().Uint64Var(&l.seed, "seed", 0, "the `seed` of random starts and of the learners that draw")
+	seedFlag(cmd, &l.seed, "random starts and of the learners that draw")
 	countFlag(cmd, &l.runs, "runs", "the number of runs")
 	gapFlag(cmd, &l.eps, "end a run once its relative `gap` is this small; exit with code 3 if one never is")
 	timeoutFlag(cmd, &l.timeout)

@@ -67,7 +67,7 @@ func (t *tally) print() {
 		t.printf("After %s of %s, the average play has a CCE gap of %s (relative gap %s).\n",
 			plural(r.Rounds, "round"), learner, number(r.Gap), number(r.RelativeGap))
 		players := &table{labels: 1, prose: true}
-		players.add("player", "regret", "mean payoff", "last strategy")
+		players.add("player", t.regretName(), "mean payoff", "last strategy")
 		view.printPlayers(players, func(player int) []string {
 			return []string{number(r.Regret[player]), view.payoff(player, r.Payoffs[player]), view.strategy(player, r.Last[player])}
 		})
@@ -77,10 +77,18 @@ func (t *tally) print() {
 	t.printf("Over %s of %s, the CCE gap is from %s to %s, with mean %s. They took %s.\n\n",
 		plural(t.seen, "run"), learner, number(t.least), number(t.most), number(t.mean), took)
 	runs := &table{}
-	runs.add("run", "rounds", "greatest regret", "CCE gap", "relative")
+	runs.add("run", "rounds", "greatest "+t.regretName(), "CCE gap", "relative")
 	for run, r := range t.first {
 		runs.add(strconv.Itoa(run), strconv.Itoa(r.Rounds), number(slices.Max(r.Regret)), number(r.Gap), number(r.RelativeGap))
 	}
 	t.printTable(runs)
 	t.printLeftOut(t.seen-len(t.first), "run")
+}
+
+// regretName warns of weights, with which a regret can exceed the rounds times the range of the payoffs.
+func (t *tally) regretName() string {
+	if slices.ContainsFunc(t.first, func(r dynamics.Result) bool { return r.Weight != float64(r.Rounds) }) {
+		return "weighted regret"
+	}
+	return "regret"
 }

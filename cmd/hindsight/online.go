@@ -67,7 +67,7 @@ column for each action. It is read as it is played, so it may be of any length.`
 	numbersFlag(cmd, &o.eta, "eta", "the learner's `step` in the losses' own units (default: the theory's)")
 	numbersFlag(cmd, &o.limits, "range", "the `LEAST,MOST` that a loss can be (default: 0,1 where the step depends on it)")
 	flags.BoolVar(&o.config.Rewards, "rewards", false, "the numbers are rewards: more is better")
-	flags.Uint64Var(&o.config.Seed, "seed", 0, "the `seed` of the draws and the adversary")
+	seedFlag(cmd, &o.config.Seed, "the draws and the adversary")
 	timeoutFlag(cmd, &o.timeout)
 	outputFlag(flags, &o.trace.path, "trace", "", "write the regret and the strategy, at log-spaced rounds, to the CSV `FILE`")
 	countFlag(cmd, &o.trace.every, "trace-every", "trace at this interval of rounds instead")

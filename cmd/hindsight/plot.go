@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/plots"
+	"github.com/hindsight/hindsight/sweep"
 )
 
 // plotOptions are plot's flags. Those left empty are for whoever draws to choose.
@@ -63,6 +64,9 @@ func plotOutputFlag(cmd *cobra.Command, path *string) {
 func (s *shell) panels(ctx context.Context, args []string, o plotOptions) ([]plots.Panel, error) {
 	if len(args) == 1 && isFolder(args[0]) {
 		return s.plotSweep(ctx, args[0], o)
+	}
+	if len(args) == 1 && sweep.IsOutput(args[0]) { // its columns would pass for those of a trace
+		return s.plotSweep(ctx, filepath.Dir(args[0]), o)
 	}
 	info, err := os.Stat(args[0])
 	// A pipe can be read only once, so there the flags must tell a trace from a game.

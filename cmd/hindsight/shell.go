@@ -40,7 +40,7 @@ type shell struct {
 func (s *shell) sharedFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.BoolVar(&s.json, "json", false, "print JSON, one object a line")
-	flags.IntVar(&s.engine.Threads, "threads", 0, "use at most `N` threads (default: every core)")
+	flags.Var(whole[int]{&s.engine.Threads}, "threads", "use at most `N` threads (default: every core)")
 	flags.StringVar(&s.kernel, "kernel", "auto", "the kernel `set`: auto, "+strings.Join(kernel.Names(), ", "))
 	flags.IntVar(&s.precision, "precision", 64, "the `bits` of the bulk arithmetic, 64 or 32; certificates always use 64")
 	complete(root, "kernel", append(kernel.Names(), "auto")...)
@@ -54,7 +54,7 @@ func (s *shell) start(cmd *cobra.Command, args []string) (err error) {
 	}
 	s.started = true
 	switch threads := s.engine.Threads; {
-	case threads < 0 || threads > crew.MostThreads:
+	case threads > crew.MostThreads:
 		return fault.Input("--threads is from 1 to %d, or 0 for every core, not %d", crew.MostThreads, threads)
 	case threads > 0:
 		runtime.GOMAXPROCS(threads)
