@@ -56,6 +56,22 @@ func findLongColumns(t *text.Table, asked bool) (longColumns, error) {
 		len(header)-first, text.Quote(strings.Join(header[first:], ",")))
 }
 
+// namedAsCosts reports whether the header calls every payoff a cost or a loss.
+func (c longColumns) namedAsCosts(header []string) bool {
+	isCost := func(word string) bool { return slices.Contains(costWords, word) }
+	for player, column := range c.payoffs {
+		if name := header[column]; name == payoffPrefix+header[c.strategies[player]] || !slices.ContainsFunc(words(name), isCost) {
+			return false
+		}
+	}
+	return true
+}
+
+var (
+	costWords   = []string{"cost", "costs", "loss", "losses"}
+	payoffWords = slices.Concat([]string{"u", "payoff", "payoffs", "utility", "reward", "score", "profit"}, costWords)
+)
+
 // pairColumns succeeds if each column that is named as a payoff belongs to just one other.
 func pairColumns(header []string, first int) (columns longColumns, ok bool) {
 	payoffOf, owners := map[string]int{}, make([]string, len(header))
@@ -89,9 +105,7 @@ func pairColumns(header []string, first int) (columns longColumns, ok bool) {
 // columnOwner returns what is left of a column's name without the words that say its role.
 func columnOwner(name string) (owner string, isPayoff bool) {
 	all := words(name)
-	rest := slices.DeleteFunc(slices.Clone(all), func(word string) bool {
-		return slices.Contains([]string{"u", "payoff", "payoffs", "utility", "reward", "score", "profit", "cost", "loss"}, word)
-	})
+	rest := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(payoffWords, word) })
 	isPayoff = len(rest) < len(all)
 	rest = slices.DeleteFunc(rest, func(word string) bool {
 		return slices.Contains([]string{"strategy", "action", "of", "to", "for"}, word)

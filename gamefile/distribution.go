@@ -109,9 +109,6 @@ func (r *jsonReader) profile() (game.Profile, error) { return listOf(r, r.number
 
 // checkSameOrder refuses a file that goes by position, but lists the game's names in another order.
 func checkSameOrder(file, g game.Names) error {
-	reordered := func(a, b []string) bool {
-		return !slices.Equal(a, b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
-	}
 	if reordered(file.Players, g.Players) {
 		return fault.Input("the file has the game's players in another order")
 	}
@@ -121,6 +118,11 @@ func checkSameOrder(file, g game.Names) error {
 		}
 	}
 	return nil
+}
+
+// reordered reports whether a and b are the same names in different orders.
+func reordered(a, b []string) bool {
+	return !slices.Equal(a, b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
 
 // CheckDistributionOutput refuses a path to which [WriteDistribution] could

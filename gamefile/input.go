@@ -14,8 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/internal/text"
 )
@@ -30,8 +28,8 @@ type input struct {
 	most      float64  // the size cannot be more than this
 }
 
-// maxExpansion is the most by which deflate can shrink its input.
-const maxExpansion = 1040
+// peekable is how much of an input can be looked at to tell its format.
+const peekable = 16 << 10
 
 // withFile hands the file at path to read, and names the file in any error.
 func withFile[T any](ctx context.Context, path string, read func(*input) (T, error)) (result T, err error) {
@@ -75,19 +73,15 @@ func newInput(ctx context.Context, r io.Reader, path string) (*input, error) {
 	if in.size > 0 {
 		in.most = float64(in.size)
 	}
-	in.Reader = bufio.NewReaderSize(cancellable{ctx, r}, 16<<10)
+	raw := &counting{Reader: cancellable{ctx, r}}
+	in.Reader = bufio.NewReaderSize(raw, peekable)
 	if _, err := in.Peek(1); errors.Is(err, io.EOF) {
 		return nil, fault.Input("the file is empty")
 	} else if err != nil {
 		return nil, err
 	}
 	if in.startsWith("\x1f\x8b") {
-		unzipped, err := gzip.NewReader(in.Reader)
-		if err != nil {
-			return nil, damaged(ctx, err)
-		}
-		in.Reader = bufio.NewReaderSize(inflating{ctx, unzipped}, 16<<10)
-		in.file, in.size, in.most = nil, 0, in.most*maxExpansion
+		return in, in.gunzip(raw)
 	}
 	return in, nil
 }
@@ -163,19 +157,4 @@ func (c cancellable) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	return c.Reader.Read(p)
-}
-
-// inflating marks a decompressor's errors as faults of the input.
-type inflating cancellable
-
-func (z inflating) Read(p []byte) (int, error) {
-	n, err := cancellable(z).Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = damaged(z.ctx, err)
-	}
-	return n, err
-}
-
-func damaged(ctx context.Context, err error) error {
-	return firstError(ctx.Err(), fault.Input("the compressed file is damaged or cut short (%s)", err.Error()))
 }

@@ -38,6 +38,9 @@ func (s *sheet) readLongTable() error {
 	if err := checkPlayers(players); err != nil {
 		return s.orOneMatrix(err)
 	}
+	if !s.options.Costs && columns.namedAsCosts(s.Header) {
+		return fault.Input("columns such as %s seem to hold costs; say --costs if less is better, or rename them if more is", text.Quote(s.Header[columns.payoffs[0]]))
+	}
 	t := &longTable{sheet: s, columns: columns, strategies: make([]strategyList, players)}
 	if s.options.Average {
 		t.rowOf, s.rows = map[string]int{}, 0

@@ -65,7 +65,7 @@ func arrayLayout(shape []int, asked string) (string, error) {
 }
 
 func firstOrLast(shape []int) error {
-	return fault.Input("an array of shape %s could have the players on its first axis or its last; say --layout first (as Hindsight writes) or --layout last", formatShape(shape))
+	return fault.Input("an array of shape %s could have the players on its first axis or its last; add --layout first if Hindsight or OpenSpiel wrote it, or --layout last if QuantEcon did", formatShape(shape))
 }
 
 func readArrayGame(a *array, layout string) (*draft, error) {
@@ -113,39 +113,6 @@ func (d *draft) fromOwnFirst() error {
 	for player, payoffs := range d.payoffs {
 		copy(scratch, payoffs)
 		ownFirstOrder(player, len(d.actions)).over(d.actions).scatter(payoffs, scratch)
-	}
-	return nil
-}
-
-func isOneMatrix(layout string) bool {
-	return layout == "zero-sum" || layout == "symmetric" || layout == "win-rate"
-}
-
-var errOneMatrix = fault.Input("one matrix A gives only the row player's payoffs; say what the other's are with --layout zero-sum (-A), --layout symmetric (A transposed) or --layout win-rate (1 - A)")
-
-// fromOneMatrix makes a two-player game from the row player's payoffs.
-func (d *draft) fromOneMatrix(a []float64, layout string) error {
-	b, err := extend[float64](nil, len(a), 0)
-	if err != nil {
-		return err
-	}
-	d.payoffs = [][]float64{a, b}
-	switch layout {
-	case "zero-sum":
-		d.layout = "one matrix, zero-sum (A, -A)"
-		subtractFrom(0, b, a)
-	case "win-rate":
-		d.layout = "one matrix of win rates (A, 1 - A)"
-		if i := slices.IndexFunc(a, func(x float64) bool { return x < 0 || x > 1 }); i >= 0 {
-			return fault.Input("the win rate %v in row %d, column %d is not between 0 and 1", a[i], i/d.actions[1]+1, i%d.actions[1]+1)
-		}
-		subtractFrom(1, b, a)
-	case "symmetric":
-		d.layout = "one matrix, symmetric (A, A transposed)"
-		if d.actions[0] != d.actions[1] {
-			return fault.Input("--layout symmetric needs a square matrix, and this is %s", formatShape(d.actions))
-		}
-		order{1, 0}.over(d.actions).gather(b, a)
 	}
 	return nil
 }

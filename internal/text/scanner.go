@@ -81,7 +81,7 @@ func (s *Scanner) Peek() int {
 		case c > ' ' && c < utf8.RuneSelf:
 			return int(c)
 		case isSpace[c]:
-			s.pos++
+			s.skip(&isSpace)
 		default:
 			r, size := utf8.DecodeRune(s.unread())
 			if !unicode.IsSpace(r) {

@@ -271,6 +271,7 @@ func (t *Table) CheckWidth(cells [][]byte) error {
 // NextRagged is Next for a caller who can make sense of a short row.
 func (t *Table) NextRagged() ([][]byte, error) {
 	for {
+		t.nextLine += t.skip(&isNewline)
 		n := t.row.split(t.unread(), errors.Is(t.err, io.EOF))
 		if n == 0 {
 			if t.err != nil {
@@ -292,6 +293,8 @@ func (t *Table) NextRagged() ([][]byte, error) {
 		}
 	}
 }
+
+var isNewline = byteSet("\n")
 
 // inColumns removes the empty columns from a row of the file.
 func (t *Table) inColumns(cells [][]byte) ([][]byte, error) {

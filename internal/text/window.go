@@ -46,6 +46,15 @@ func newWindow(r io.Reader) window {
 
 func (w *window) unread() []byte { return w.buf[w.pos:w.end] }
 
+// skip passes over the bytes in a set, as far as the window goes.
+func (w *window) skip(set *[256]bool) (skipped int) {
+	for buf := w.buf[w.pos:]; set[buf[skipped]]; {
+		skipped++
+	}
+	w.pos += skipped
+	return skipped
+}
+
 // fill moves the unread bytes to the front and reports whether more arrived.
 func (w *window) fill() bool {
 	if w.err != nil {
