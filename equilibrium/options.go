@@ -45,7 +45,8 @@ type Options struct {
 	Rounds int
 	// Timeout, if positive, limits the time.
 	Timeout time.Duration
-	// Progress, if set, is called now and then on the caller's goroutine.
+	// Progress, if set, is called on the caller's goroutine between the steps
+	// of the search. A linear program or a selection is one step, however long.
 	Progress func(Progress)
 
 	Engine game.Engine

@@ -105,7 +105,8 @@ func (s *search) selectExactly() {
 		return
 	}
 	s.offer(method, distributionOf(g, answer))
-	s.best.Value, s.best.Bound, s.best.Exact = answer.Value, answer.Bound, s.Select == Welfare && err == nil
+	s.best.Value, s.best.Bound, s.selected = answer.Value, answer.Bound, true
+	s.best.Exact = s.best.Exact && s.Select == Welfare && err == nil
 	if err != nil || s.status != Met {
 		if s.status = ""; err == nil || !s.over() {
 			s.status = PrecisionLimit

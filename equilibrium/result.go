@@ -38,12 +38,14 @@ type Result struct {
 	Welfare float64
 	// Marginals is how often each player plays each action.
 	Marginals game.Profile
-	// Value is what [Options.Select] measures, and no equilibrium's is better than Bound. Both are 0 for [Any].
+	// Value is what [Options.Select] measures, and no equilibrium's is better than Bound. Both are 0
+	// for [Any], and NaN if a limit came while a game without a tensor was still being written out.
 	Value, Bound float64
 
 	// Method names the way the answer was found.
 	Method string
 	// Exact says that the answer is an equilibrium up to rounding: its relative gap is at most 1e-9.
+	// A selected one must also be proven optimal, which [Entropy] and [Gini] only approach.
 	Exact bool
 	// Rounds counts the steps of the search, and OracleCalls the times that it asked for all
 	// reward vectors. Methods that read the tensor directly make no such calls.

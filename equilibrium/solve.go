@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/crew"
 	"github.com/hindsight/hindsight/internal/fault"
+	"github.com/hindsight/hindsight/joint"
 )
 
 // Solve finds an equilibrium of g. Reaching a limit, or the end of ctx, is no
@@ -26,6 +27,7 @@ func Solve(ctx context.Context, g game.Game, options Options) (Result, error) {
 	if err := checkWarm(options.Warm, g.Actions()); err != nil {
 		return Result{}, err
 	}
+	options.Warm = joint.Normalized(options.Warm) // it may be handed back as the answer
 	if options.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, options.Timeout)

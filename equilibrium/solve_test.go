@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/joint"
@@ -410,6 +412,34 @@ func TestSolveSelects(t *testing.T) {
 		result := solved(t, chicken, Options{Select: selection, Slack: 0.01}, Met)
 		if got := tableOf(t, result.Joint); !within(got, []float64{0.25, 0.25, 0.25, 0.25}, 1e-5) {
 			t.Errorf("%v: uniform play is an equilibrium, and the answer is %v", selection, got)
+		}
+	}
+}
+
+func TestSelectionThatNeverBeganClaimsNoOptimum(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	result, err := Solve(ctx, generated(t, "polymatrix:players=5,actions=8"), Options{Select: Welfare})
+	if err != nil || result.Status != Interrupted || result.Bound < result.Welfare {
+		t.Errorf("status %q, welfare %g and bound %g; error %v", result.Status, result.Welfare, result.Bound, err)
+	}
+}
+
+func TestRoundedWarmStartGivesAnAnswerThatAddsUp(t *testing.T) {
+	const m, rounded = 33, 0.030303
+	g, diagonal := fromPayoffs(t, []int{m, m}, make([]float64, m*m), make([]float64, m*m)), make([]int, m)
+	strategy := slices.Repeat([]float64{rounded}, m)
+	for a := range diagonal {
+		diagonal[a] = a*m + a
+	}
+	for _, warm := range []joint.Distribution{
+		joint.FromIndices(g.Actions(), diagonal, strategy),
+		&joint.Table{Shape: []int{1, m}, Probabilities: strategy},
+		&joint.Mixture{Weights: []float64{0.999999}, Profiles: []game.Profile{{strategy, strategy}}},
+	} {
+		result := solved(t, g, Options{Warm: warm}, Met)
+		if total := floats.Sum(tableOf(t, result.Joint)); result.Method != "warm start" || math.Abs(total-1) > 1e-13 || strategy[0] != rounded {
+			t.Errorf("%T: the answer by %s adds up to %v, and the start has %v", warm, result.Method, total, strategy[0])
 		}
 	}
 }

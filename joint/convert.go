@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"iter"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/game"
@@ -78,6 +80,22 @@ func ToSparse(ctx context.Context, d Distribution) (*Sparse, error) {
 	return FromIndices(t.Shape, indices, probabilities), nil
 }
 
+// Cells yields what [ToSparse] lists, in the memory of a table at most. Each
+// profile is valid until the next.
+func Cells(ctx context.Context, d Distribution) (iter.Seq2[float64, []int], error) {
+	if err := d.Check(d.Actions()); err != nil {
+		return nil, err
+	}
+	compact, err := cellwise(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	if t, ok := compact.(*Table); ok {
+		return t.cells(), nil
+	}
+	return compact.(*Sparse).cells(), nil
+}
+
 // ToMixture writes any distribution as a mixture, if that fits in memory. A mixture is returned as it is.
 func ToMixture(ctx context.Context, d Distribution) (*Mixture, error) {
 	actions := d.Actions()
@@ -102,6 +120,32 @@ func ToMixture(ctx context.Context, d Distribution) (*Mixture, error) {
 		m.Weights, m.Profiles = append(m.Weights, weight), append(m.Profiles, split(slices.Concat(x...), actions))
 	}
 	return m, nil
+}
+
+// Normalized is d with probabilities that add up to 1. It copies only those that miss by more than rounding.
+func Normalized(d Distribution) Distribution {
+	exact := func(probabilities []float64) []float64 {
+		if math.Abs(sum(probabilities)-1) <= 0x1p-52*float64(len(probabilities)) {
+			return probabilities
+		}
+		return normalize(slices.Clone(probabilities))
+	}
+	switch d := d.(type) {
+	case *Table:
+		return &Table{Shape: d.Shape, Probabilities: exact(d.Probabilities)}
+	case *Sparse:
+		return &Sparse{Shape: d.Shape, Profiles: d.Profiles, Probabilities: exact(d.Probabilities)}
+	case *Mixture:
+		m := &Mixture{Weights: exact(d.Weights), Profiles: make([]game.Profile, len(d.Profiles))}
+		for k, x := range d.Profiles {
+			m.Profiles[k] = make(game.Profile, len(x))
+			for player, strategy := range x {
+				m.Profiles[k][player] = exact(strategy)
+			}
+		}
+		return m
+	}
+	return d
 }
 
 // cellwise returns a table, or a sparse distribution without repeats if that is much smaller.

@@ -2,9 +2,9 @@
 // far they are from equilibrium.
 //
 // A distribution has one of three forms, which anyone may fill in. Probabilities
-// need add up to 1 only as closely as rounded or typed numbers do: everything
-// here divides by their sum. Functions that return an error check what they
-// are given; the rest expect a distribution that passes its Check.
+// need add up to 1 only as closely as rounded or typed numbers do: every measure
+// divides by their sum, and conversions keep it. Functions that return an error
+// check what they are given; the rest expect a distribution that passes its Check.
 package joint
 
 import (
