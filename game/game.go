@@ -44,6 +44,17 @@ func Span(g Game) float64 {
 	return span
 }
 
+// RangesAreBounds reports whether g's scales may be wider than its payoffs, so that relative gaps come out too small.
+func RangesAreBounds(g Game) bool {
+	switch g.(type) {
+	case *Dense, *Polymatrix:
+		return false
+	case *Congestion:
+		return CountProfiles(g.Actions()) > enumerable
+	}
+	return true
+}
+
 // Names label a game. Any part may be missing, and names may repeat: identity is position.
 type Names struct {
 	Title   string

@@ -62,11 +62,13 @@ type gameSummary struct {
 	Title       string     `json:"title,omitempty"`
 	PlayerNames []string   `json:"player_names,omitempty"`
 	ActionNames [][]string `json:"action_names,omitempty"`
+	// RangesAreBounds warns that relative gaps are shares of more than the true ranges.
+	RangesAreBounds bool `json:"ranges_are_bounds,omitempty"`
 }
 
 func summarize(source *gamefile.Source) gameSummary {
 	names := source.Game.Names()
-	return gameSummary{source.Game.Actions(), source.Layout, names.Title, names.Players, names.Actions}
+	return gameSummary{source.Game.Actions(), source.Layout, names.Title, names.Players, names.Actions, game.RangesAreBounds(source.Game)}
 }
 
 // printHeading says in a line what game was read, and how.
@@ -82,6 +84,9 @@ func (s *shell) printHeading(source *gamefile.Source) {
 		heading += "; payoffs are the costs negated"
 	}
 	s.printf("%s\n", heading)
+	if game.RangesAreBounds(source.Game) {
+		s.printf("Its ranges of payoffs are only bounds, which can make a relative gap look smaller.\n")
+	}
 }
 
 func describeShape(actions []int) string {

@@ -50,6 +50,29 @@ func (p *progress) show(done float64, describe func() string) {
 	p.bar.Describe(describe())
 }
 
+// spin keeps the bar turning until stop, for work that may go long without a
+// word. Meanwhile the bar, and describe, belong to another goroutine.
+func (p *progress) spin(describe func() string) (stop func()) {
+	if p.terminal == nil {
+		return func() {}
+	}
+	stopping := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-time.After(time.Until(p.next)):
+				p.show(-1, describe)
+			case <-stopping:
+				return
+			}
+		}
+	}()
+	return func() {
+		stopping <- struct{}{}
+		p.clear()
+	}
+}
+
 // clear takes the bar off the screen, until the next show.
 func (p *progress) clear() {
 	if p.bar != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -105,11 +106,10 @@ func (v *solver) run(ctx context.Context, arg string) error {
 	if err := v.readInputs(ctx, source.Game); err != nil {
 		return err
 	}
-	bar, began := v.newProgress(), time.Now()
-	v.options.Progress = func(p equilibrium.Progress) { v.showProgress(bar, p) }
+	began := time.Now()
 	var result equilibrium.Result
 	err = source.Use(func() (err error) {
-		defer bar.clear()
+		defer v.showProgress()()
 		result, err = equilibrium.Solve(ctx, source.Game, v.options)
 		return err
 	})
@@ -129,9 +129,13 @@ func (v *solver) run(ctx context.Context, arg string) error {
 }
 
 // showProgress spins, since the gap so far says little of the time left.
-func (v *solver) showProgress(bar *progress, p equilibrium.Progress) {
-	bar.show(-1, func() string {
-		if math.IsInf(p.RelativeGap, 0) || p.RelativeGap == 0 {
+func (v *solver) showProgress() (stop func()) {
+	var latest atomic.Pointer[equilibrium.Progress]
+	latest.Store(&equilibrium.Progress{Method: "solving"})
+	v.options.Progress = func(p equilibrium.Progress) { latest.Store(&p) }
+	return v.newProgress().spin(func() string {
+		p := latest.Load()
+		if p.Rounds == 0 || p.RelativeGap == 0 {
 			return p.Method
 		}
 		return fmt.Sprintf("%s: gap %.1e of %.1e, %d rounds", p.Method, p.RelativeGap, v.options.Eps+v.options.Slack, p.Rounds)
