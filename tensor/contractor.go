@@ -1,6 +1,10 @@
 package tensor
 
-import "github.com/hindsight/hindsight/kernel"
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/kernel"
+)
 
 // A Contractor turns strategies into reward vectors. It is for one goroutine at a time.
 type Contractor interface {
@@ -34,11 +38,16 @@ func (o Options) precision() float64 {
 // tinySize is the most payoffs for which a round's overhead outweighs reading them.
 const tinySize = 1200
 
+// stackedSize is the most payoffs for which a copy in every lane beats a matrix product.
+const stackedSize = 64
+
 // NewContractor prepares to contract t for every lane of layout, whose segments are t's shape.
 func (t *Tensor) NewContractor(layout *kernel.Layout, options Options) Contractor {
 	switch {
 	case len(t.shape) == 1:
 		return EachLane(layout, layout.Lanes(), func(*kernel.Layout, int) Contractor { return solitary{t} })
+	case layout.Lanes() > 1 && t.size() <= stackedSize:
+		return newStack(layout, slices.Repeat([]*Tensor{t}, layout.Lanes()))
 	case layout.Lanes() > 1 && t.size() <= tinySize:
 		return newAbreast(t, layout, newTeam(layout.Set(), 1))
 	case layout.Lanes() > 1:

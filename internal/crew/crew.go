@@ -152,11 +152,13 @@ func (s *stopwatch) elapsed() time.Duration {
 	return time.Since(s.start)
 }
 
-// relax now and then lets other goroutines run, and reports whether it did.
+// relax now and then lets other goroutines and threads run, and reports whether
+// it did. On a busy machine, the one being waited for may need this very core.
 func relax(spins int) bool {
 	if spins%(1<<14) != 0 {
 		return false
 	}
+	yieldCore()
 	runtime.Gosched()
 	return true
 }
