@@ -24,6 +24,9 @@ func (t *Tensor) inFloat32() []store {
 	})
 }
 
+// float32Grain makes chunks larger, since each is read twice as fast and converts its weights and results.
+const float32Grain = 4
+
 // weightFloor is added to every weight, so that no product with a payoff is denormal in float32.
 const weightFloor = 0x1p-80
 
@@ -38,7 +41,7 @@ func (u rounded) fold(w *worker, rowCount, cols int, rows []int32, f *kernel.Fol
 		single.Sums = nil
 	} else {
 		w.narrowWeights(single.RowWeights[first:end], f.RowWeights[first:end])
-		w.set.Narrow(single.Sums, f.Sums)
+		clear(single.Sums)
 	}
 	if f.Dots == nil {
 		single.Dots = nil

@@ -25,12 +25,12 @@ type step struct {
 	stride            int
 }
 
-func newInPlace(layout *kernel.Layout, stores []store, shared sharing, team *team) *inPlace {
+func newInPlace(layout *kernel.Layout, stores []store, shared sharing, grain int, team *team) *inPlace {
 	players := len(layout.Sizes())
 	p := &inPlace{tree: newTree(layout, layout.Sizes()), team: team, sharing: shared, steps: make([][]step, players)}
 	for player := range players {
 		if player == 0 || shared.kind == separate {
-			p.passes = append(p.passes, &pass{player: player, store: stores[player], rowCount: p.root.left.size, cols: p.root.right.size})
+			p.passes = append(p.passes, &pass{player: player, grain: grain, store: stores[player], rowCount: p.root.left.size, cols: p.root.right.size})
 		}
 		kept, _ := p.root.halves(player)
 		p.addSteps(player, kept, p.request(p.passes[len(p.passes)-1], player))

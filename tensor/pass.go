@@ -14,7 +14,8 @@ type pass struct {
 	kernel.Fold[float64]
 	rowCount, cols int
 	rows           []int32
-	chunks         int
+	// grain multiplies the size of the chunks.
+	grain, chunks int
 	// partials is the sums of each chunk, if there are several.
 	partials []float64
 	// folded counts the chunks that are done this round. Whoever does the last goes on to the steps of player.
@@ -39,7 +40,8 @@ const (
 // appendChunks cuts the pass up. The cuts fix the order of summation, so they take no account of the threads.
 func (p *pass) appendChunks(chunks []chunk) []chunk {
 	rows, stride := len(p.rows), p.partialStride()
-	wanted := min(rows*p.cols/chunkPayoffs, max(rows/chunkRows, min(rows/shortChunk, fewChunks)))
+	worth := rows / p.grain
+	wanted := min(worth*p.cols/chunkPayoffs, max(worth/chunkRows, min(worth/shortChunk, fewChunks)))
 	p.chunks = min(1<<bits.Len(uint(wanted*3/4)), mostChunks) // a power of two divides evenly among cores
 	if p.hasPartials() && len(p.partials) < p.chunks*stride {
 		p.partials = kernel.Aligned[float64](p.chunks * stride)

@@ -147,9 +147,10 @@ func (s *single) planInPlace() *inPlace {
 	t := s.tensor
 	var stores []store
 	var shared sharing
+	grain := 1
 	switch {
 	case s.options.Float32:
-		stores, shared = t.inFloat32(), t.shared()
+		stores, shared, grain = t.inFloat32(), t.shared(), float32Grain
 	case s.passes >= longRunPasses:
 		stores, shared = t.narrowed(), t.shared()
 	case s.passes >= sharingPasses:
@@ -160,5 +161,5 @@ func (s *single) planInPlace() *inPlace {
 			stores = append(stores, t.source(player))
 		}
 	}
-	return newInPlace(s.support.layout, stores, shared, s.team)
+	return newInPlace(s.support.layout, stores, shared, grain, s.team)
 }

@@ -9,7 +9,7 @@ import (
 
 // A store is one player's payoffs in working units, in whatever type holds them.
 type store interface {
-	// fold takes the products f over some rows of the payoffs, seen as a matrix of that shape.
+	// fold takes the products f over some rows of the payoffs, seen as a matrix of that shape. The sums start at 0.
 	fold(w *worker, rowCount, cols int, rows []int32, f *kernel.Fold[float64])
 	// read returns n payoffs from start on, in buffer unless they can be had in place.
 	read(buffer []float64, start, n int) []float64
