@@ -25,7 +25,7 @@ func (t *Tensor) inFloat32() []store {
 }
 
 // float32Grain makes chunks larger, since each is read twice as fast and converts its weights and results.
-const float32Grain = 4
+const float32Grain = 2
 
 // weightFloor is added to every weight, so that no product with a payoff is denormal in float32.
 const weightFloor = 0x1p-80

@@ -29,19 +29,20 @@ type chunk struct {
 	fold kernel.Fold[float64]
 }
 
-// A chunk has at least about this many payoffs and rows. Each costs a row of
-// partial sums, so only the first few, which small machines need, may be short.
+// A chunk has at least about this many payoffs and rows. Each starts its streams
+// anew and costs a row of partial sums, so only the first few, which small
+// machines need, may be smaller, by up to that factor.
 const (
-	chunkPayoffs          = 1 << 14
-	chunkRows, shortChunk = 64, 16
-	fewChunks, mostChunks = 4, 64
+	chunkPayoffs, chunkRows = 1 << 16, 128
+	smaller                 = 8
+	fewChunks, mostChunks   = 2, 64
 )
 
 // appendChunks cuts the pass up. The cuts fix the order of summation, so they take no account of the threads.
 func (p *pass) appendChunks(chunks []chunk) []chunk {
 	rows, stride := len(p.rows), p.partialStride()
-	worth := rows / p.grain
-	wanted := min(worth*p.cols/chunkPayoffs, max(worth/chunkRows, min(worth/shortChunk, fewChunks)))
+	worth := min(smaller*rows*p.cols/chunkPayoffs, smaller*rows/chunkRows) / p.grain
+	wanted := max(worth/smaller, min(worth, fewChunks))
 	p.chunks = min(1<<bits.Len(uint(wanted*3/4)), mostChunks) // a power of two divides evenly among cores
 	if p.hasPartials() && len(p.partials) < p.chunks*stride {
 		p.partials = kernel.Aligned[float64](p.chunks * stride)
