@@ -68,6 +68,9 @@ type gameSummary struct {
 
 func summarize(source *gamefile.Source) gameSummary {
 	names := source.Game.Names()
+	if !slices.ContainsFunc(names.Actions, func(own []string) bool { return len(own) > 0 }) {
+		names.Actions = nil
+	}
 	return gameSummary{source.Game.Actions(), source.Layout, names.Title, names.Players, names.Actions, game.RangesAreBounds(source.Game)}
 }
 
