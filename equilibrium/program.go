@@ -3,6 +3,7 @@ package equilibrium
 import (
 	"cmp"
 	"errors"
+	"math"
 
 	"github.com/hindsight/hindsight/equilibrium/internal/exact"
 	"github.com/hindsight/hindsight/equilibrium/internal/lp"
@@ -79,18 +80,26 @@ func distributionOf(g *game.Dense, answer exact.Answer) joint.Distribution {
 
 // selectExactly finds the equilibrium that Options.Select asks for. A small gap alone does not meet that.
 func (s *search) selectExactly() {
+	s.value, s.bound = math.NaN(), math.NaN()
 	g, err := game.Expand(s.ctx, s.game)
 	if err != nil {
 		s.fail(err)
 		return
 	}
 	problem, method := s.newProblem(g, s.Concept), programName
+	objective := exact.Objective{Weights: s.Weights, Tensor: s.Objective}
 	if s.Select != Welfare {
 		method = "maximum " + s.Select.String()
+	} else if value, constant := problem.Constant(objective); constant {
+		// Any exact equilibrium will do, and a linear program is seldom the quickest way to one.
+		s.value, s.bound, s.Eps = value, value, min(cmp.Or(s.Eps, DefaultEps), exact.MaxGap)
+		s.setTarget()
+		s.routeDense(g, nil)
+		return
 	}
 	s.report(method, true)
 	var answer exact.Answer
-	switch objective := (exact.Objective{Weights: s.Weights, Tensor: s.Objective}); {
+	switch {
 	case s.Select == Entropy:
 		answer, err = problem.MaxEntropy(s.ctx, s.Slack, cmp.Or(s.Eps, DefaultEps))
 	case s.Select == Gini:
@@ -105,7 +114,7 @@ func (s *search) selectExactly() {
 		return
 	}
 	s.offer(method, distributionOf(g, answer))
-	s.best.Value, s.best.Bound, s.selected = answer.Value, answer.Bound, true
+	s.value, s.bound = answer.Value, answer.Bound
 	s.best.Exact = s.best.Exact && s.Select == Welfare && err == nil
 	if err != nil || s.status != Met {
 		if s.status = ""; err == nil || !s.over() {

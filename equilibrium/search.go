@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/equilibrium/internal/exact"
@@ -26,8 +25,7 @@ type search struct {
 	status        Status // set once the search is over
 	err           error
 	rounds, calls int
-	// selected says that best has the Value and Bound of Options.Select.
-	selected bool
+	value, bound  float64 // of a selection
 	// contenders are the methods that may hold a better answer than best.
 	contenders []*contender
 	reported   time.Time
@@ -139,8 +137,6 @@ func (s *search) result() (Result, error) {
 		return Result{}, s.err
 	}
 	s.best.Status, s.best.Concept, s.best.Rounds, s.best.OracleCalls = s.status, s.Concept, s.rounds, s.calls
-	if s.Select != Any && !s.selected {
-		s.best.Value, s.best.Bound = math.NaN(), math.NaN()
-	}
+	s.best.Value, s.best.Bound = s.value, s.bound
 	return s.best, nil
 }

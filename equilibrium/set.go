@@ -44,6 +44,9 @@ func (s *Set) Range(ctx context.Context, weights []float64) (Range, error) {
 	if err := ctx.Err(); err != nil {
 		return Range{}, err
 	}
+	if value, constant := s.problem.Constant(exact.Objective{Weights: weights}); constant {
+		return Range{Min: value, Max: value}, nil
+	}
 	most, err := s.problem.Maximize(ctx, exact.Objective{Weights: weights})
 	if err != nil {
 		return Range{}, err

@@ -80,3 +80,16 @@ func TestPureNashAgreesWithTheChecker(t *testing.T) {
 		}
 	}
 }
+
+func TestAConstantObjectiveStillGetsAnExactAnswer(t *testing.T) {
+	for _, spec := range []string{"zero-sum:players=2,actions=60", "zero-sum:players=3,actions=11", "matching-pennies"} {
+		g, set := setOf(t, spec, equilibrium.CE)
+		r, err := equilibrium.Solve(t.Context(), g, equilibrium.Options{Concept: equilibrium.CE, Select: equilibrium.Welfare, Eps: 0.1})
+		if err != nil || !r.Met() || !r.Exact || r.RelativeGap > 1e-9 || math.Abs(r.Value)+math.Abs(r.Bound) > 1e-12 {
+			t.Errorf("%s: %s, gap %g, value %g, bound %g, %v", spec, r.Status, r.RelativeGap, r.Value, r.Bound, err)
+		}
+		if welfare, err := set.Range(t.Context(), nil); err != nil || math.Abs(welfare.Min)+math.Abs(welfare.Max) > 1e-12 {
+			t.Errorf("%s: welfare in %v, %v", spec, welfare, err)
+		}
+	}
+}

@@ -16,6 +16,13 @@ import (
 // those within the slack of equilibrium. Its gap is at most slack + tolerance.
 // Errors are as for [Problem.Maximize].
 func (p *Problem) MaxEntropy(ctx context.Context, slack, tolerance float64) (Answer, error) {
+	if slack == 0 {
+		if answer, ok := p.spreadCoarsely(ctx, tolerance); ok {
+			return answer, nil
+		} else if answer.Probabilities != nil && ctx.Err() != nil {
+			return answer, ctx.Err()
+		}
+	}
 	return p.diversify(ctx, entropy{}, slack, tolerance)
 }
 

@@ -138,7 +138,7 @@ func (p *Problem) restrict(kept [][]int) *subgame {
 		return nil
 	}
 	s := &subgame{Problem: New(p.game, CE, p.kernels), origins: p.profilesOf(kept, -1)}
-	s.reduced = true
+	s.reduced, s.coarsened = true, true
 	s.arrange(actions, profiles)
 	for i := range s.players {
 		s.players[i].payoffs = s.gather(p.players[i].payoffs)
@@ -159,11 +159,8 @@ func (s *subgame) gather(values []float64) []float64 {
 
 // maximizeFor solves for the whole problem's objective. The duals are the subgame's, so it leaves them out.
 func (s *subgame) maximizeFor(ctx context.Context, whole *Problem) (lp.Solution, error) {
-	s.objective, s.budget = whole.objective, whole.budget
+	s.adopt(whole)
 	s.objective.tensor = s.gather(whole.objective.tensor)
-	for i := range s.players {
-		s.players[i].weight = whole.players[i].weight
-	}
 	solution, err := s.maximize(ctx)
 	for k, profile := range solution.Columns {
 		solution.Columns[k] = s.origins[profile]

@@ -74,6 +74,47 @@ func (p *Problem) setObjective(o Objective, sign float64) error {
 	return nil
 }
 
+// adopt takes on the objective and the budget of another problem with the same players.
+func (p *Problem) adopt(other *Problem) {
+	p.objective, p.budget = other.objective, other.budget
+	for i := range p.players {
+		p.players[i].weight = other.players[i].weight
+	}
+}
+
+// Constant reports whether the objective is valid and, up to rounding, has one value at every profile, as
+// welfare has in a zero-sum game. Every equilibrium is then optimal, by the bound that prices of zero give.
+func (p *Problem) Constant(o Objective) (value float64, constant bool) {
+	const rounding = 1e-12
+	if p.setObjective(o, 1) != nil {
+		return 0, false
+	}
+	first := p.Column(nil, 0, nil)
+	if math.Abs(p.Column(nil, p.profiles-1, nil)-first) > rounding {
+		return 0, false
+	}
+	p.setPrices(nil, nil)
+	p.scores = resize(p.scores, p.block)
+	for block := 0; block < p.profiles; block += p.block {
+		p.score(p.scores, block)
+		if least, most := p.kernels.MinMax(p.scores); max(first-least, most-first) > rounding {
+			return 0, false
+		}
+	}
+	return p.valueOf(&o, &Answer{Profiles: []int{0}, Probabilities: []float64{1}}), true
+}
+
+// valueOf is the objective in the user's units, under a sparse answer.
+func (p *Problem) valueOf(o *Objective, a *Answer) (value float64) {
+	if o.Tensor != nil {
+		value = a.mean(o.Tensor)
+	}
+	for i := range p.players {
+		value += o.weight(i) * p.game.Scale(i).Payoff(a.mean(p.players[i].payoffs))
+	}
+	return value
+}
+
 // workingTensor treats an objective's tensor as the payoffs of one more player.
 func (p *Problem) workingTensor(values []float64) ([]float64, tensor.Scale, error) {
 	if values == nil {
@@ -124,13 +165,7 @@ func (p *Problem) optimize(ctx context.Context, o Objective, sign float64) (Answ
 	answer, err := p.answer(p.maximize(ctx))
 	// The value is taken afresh, since one huge payoff would swamp it in the solver's units.
 	shortfall := sign * (answer.Bound - answer.Value) * p.objective.span
-	answer.Value = 0
-	if o.Tensor != nil {
-		answer.Value = answer.mean(o.Tensor)
-	}
-	for i := range p.players {
-		answer.Value += o.weight(i) * p.game.Scale(i).Payoff(answer.mean(p.players[i].payoffs))
-	}
+	answer.Value = p.valueOf(&o, &answer)
 	answer.Bound = answer.Value + shortfall
 	return answer, err
 }
@@ -164,6 +199,10 @@ func (p *Problem) maximize(ctx context.Context) (lp.Solution, error) {
 	solution, err := p.simplex.Solve(ctx)
 	if !race || err == nil || ctx.Err() != nil {
 		return solution, err
+	}
+	if found, ok := p.maximizeCoarsely(ctx); ok {
+		p.gap = found.gap
+		return found.Solution, nil
 	}
 	if p.undominated() != nil {
 		return p.subgame.maximizeFor(ctx, p)

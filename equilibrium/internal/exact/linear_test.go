@@ -57,7 +57,7 @@ func TestDegenerateGamesAreSolvedToOptimality(t *testing.T) {
 		g, r := degenerate(seed, 600), rand.New(rand.NewPCG(seed, 5))
 		for _, concept := range concepts {
 			p := New(g.dense(t), concept, sets[int(seed/4)%len(sets)])
-			p.reduced = true // so that the duals are the whole game's
+			p.reduced, p.coarsened = true, true // so that the duals are this problem's
 			weights := make([]float64, len(g.Actions))
 			floats.AddConst(1, weights)
 			for range 2 { // the second starts warm

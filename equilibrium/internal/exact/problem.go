@@ -45,7 +45,9 @@ type Problem struct {
 	simplex *lp.Solver
 	budget  float64
 	subgame *subgame
-	reduced bool // the subgame has been looked for
+	coarse  *Problem
+	// These say that the subgame and the coarse problem have been looked for.
+	reduced, coarsened bool
 }
 
 // New prepares to find equilibria of g.
