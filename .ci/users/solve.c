@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
 	enum { THREADS = 6 };
 	pthread_t ids[THREADS];
 	hindsight_summary summaries[THREADS];
-	check(hindsight_game_open(argv[argc - 1], NULL, 0, &game));
+	check(hindsight_game_open(argv[argc - 1], NULL, 0, NULL, &game));
 	for (int i = 0; i < THREADS; i++) pthread_create(&ids[i], NULL, solve, &summaries[i]);
 	for (int i = 0; i < THREADS; i++) {
 		pthread_join(ids[i], NULL);

@@ -49,8 +49,9 @@ hindsight_code hindsight_game_new_f32(size_t players, const size_t *actions, con
 	GO(hindsightGameNew32(players, (size_t *)actions, (float **)payoffs, profiles, (uintptr_t *)game));
 }
 
-hindsight_code hindsight_game_open(const char *name, const char *layout, int costs, hindsight_game **game) {
-	GO(hindsightGameOpen((char *)name, (char *)layout, costs, (uintptr_t *)game));
+hindsight_code hindsight_game_open(const char *name, const char *layout, int costs, const hindsight_options *options,
+	hindsight_game **game) {
+	GO(hindsightGameOpen((char *)name, (char *)layout, costs, (hindsight_options *)options, (uintptr_t *)game));
 }
 
 hindsight_code hindsight_game_players(const hindsight_game *game, size_t *players) {

@@ -4,7 +4,6 @@ package main
 import "C"
 
 import (
-	"context"
 	"sync"
 
 	"github.com/hindsight/hindsight/game"
@@ -81,12 +80,17 @@ func newGame[F kernel.Float, E any](players C.size_t, actions *C.size_t, payoffs
 }
 
 //export hindsightGameOpen
-func hindsightGameOpen(name, layout *C.char, costs C.int, out *C.uintptr_t) code {
+func hindsightGameOpen(name, layout *C.char, costs C.int, given *C.hindsight_options, out *C.uintptr_t) code {
 	return create("game", out, func() (any, error) {
 		if name == nil {
 			return nil, null("name")
 		}
-		source, err := gamefile.Open(context.Background(), C.GoString(name), gamefile.Options{Layout: C.GoString(layout), Costs: costs != 0})
+		w, err := orDefault(given).watch()
+		if err != nil {
+			return nil, err
+		}
+		defer w.cancel()
+		source, err := gamefile.Open(w, C.GoString(name), gamefile.Options{Layout: C.GoString(layout), Costs: costs != 0})
 		if err != nil {
 			return nil, err
 		}

@@ -107,8 +107,9 @@ hindsight_code hindsight_game_new(size_t players, const size_t *actions, const d
 hindsight_code hindsight_game_new_f32(size_t players, const size_t *actions, const float *const *payoffs,
 	size_t profiles, hindsight_game **game);
 
-/* Opens a file, named game or generator as the command does. layout may be NULL. */
-hindsight_code hindsight_game_open(const char *name, const char *layout, int costs, hindsight_game **game);
+/* Opens a file, named game or generator as the command does. layout may be NULL. The options can stop it. */
+hindsight_code hindsight_game_open(const char *name, const char *layout, int costs, const hindsight_options *options,
+	hindsight_game **game);
 
 hindsight_code hindsight_game_players(const hindsight_game *game, size_t *players);
 hindsight_code hindsight_game_actions(const hindsight_game *game, size_t *actions, size_t players);

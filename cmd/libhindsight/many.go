@@ -69,6 +69,7 @@ func (s *stack) solve(ctx context.Context) error {
 		s.answer.parts[part] = make([]float64, s.count*size)
 	}
 	workers := crew.New(s.options.Engine.Threads)
+	workers.Idle = func() { _ = ctx.Err() } // only this thread can call the progress callback
 	if s.count > 1 {
 		s.options.Engine.Threads = 1
 	}

@@ -28,6 +28,9 @@ const (
 
 // A Crew is the calling goroutine and its helpers. One goroutine uses it at a time.
 type Crew struct {
+	// Idle, if set, is called now and then by a caller that has run out of tasks and waits long for the helpers'.
+	Idle func()
+
 	workers []worker
 	task    func(worker, task int)
 	failure atomic.Pointer[any]
@@ -108,6 +111,9 @@ func (c *Crew) await(goal int64) {
 			continue
 		}
 		for waited := clock.elapsed(); waited > longWait && c.finished() < goal; waited = clock.elapsed() {
+			if c.Idle != nil {
+				c.Idle()
+			}
 			time.Sleep(min(waited/32, longWait))
 		}
 	}

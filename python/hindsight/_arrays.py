@@ -27,7 +27,7 @@ def address(array: NDArray[Any]) -> int:
 
 def floats(values: ArrayLike, name: str, keep_float32: bool = False) -> NDArray[Any]:
     """Returns aligned, native floats in C order: the array itself if it is that already."""
-    if type(values) is not np.ndarray and hasattr(values, "mask") and np.ma.is_masked(values):
+    if type(values) is not np.ndarray and _masked(values):
         raise InputError(f"{name}: some values are masked")
     try:
         array = np.asarray(values)
@@ -38,6 +38,13 @@ def floats(values: ArrayLike, name: str, keep_float32: bool = False) -> NDArray[
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be an array of real numbers: {error}") from error
     return array if array.flags.aligned else array.copy()
+
+
+def _masked(values: object) -> bool:
+    """NumPy drops the masks of arrays in a list, and would use whatever lies under them."""
+    if isinstance(values, (list, tuple)):
+        return len(values) > 0 and hasattr(values[0], "__len__") and any(map(_masked, values))
+    return hasattr(values, "mask") and bool(np.ma.is_masked(values))
 
 
 def words(values: Sequence[int]) -> bytes:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import FLOAT32, FLOAT64, Floats, Shape, address, flatten, floats, segments, view, words
 from ._library import Handle, InputError, check, library
-from ._options import new_options
+from ._options import call_watched, new_options
 
 Payoffs = ArrayLike | Sequence[ArrayLike]
 
@@ -30,12 +30,13 @@ class Game:
         if isinstance(payoffs, (list, tuple)):
             tables = _same_tables(payoffs)
             shape, dtype = (len(tables), *tables[0].shape), tables[0].dtype
-            check_shape(shape)
+            _check_shape(shape)
+            _refuse_cells(payoffs, shape)
             size, addresses = tables[0].size, words([address(table) for table in tables])
         else:
             tables = floats(payoffs, "the payoffs", keep_float32=True)  # type: ignore[arg-type]
             shape, dtype = tables.shape, tables.dtype
-            check_shape(shape)
+            _check_shape(shape)
             size, first = tables.size // shape[0], address(tables)
             addresses = words(range(first, first + tables.nbytes, size * dtype.itemsize))
         self.actions = shape[1:]
@@ -66,7 +67,21 @@ def _same_tables(payoffs: Sequence[Any]) -> list[NDArray[Any]]:
     return tables
 
 
-def check_shape(shape: Shape) -> None:
+def _refuse_cells(payoffs: Sequence[Any], shape: Shape) -> None:
+    """A textbook's table, with a tuple of payoffs in each cell, has the right shape by accident if all sizes agree."""
+    if len(shape) < 3 or len(set(shape)) > 1:
+        return
+    row = payoffs
+    for _ in shape[2:]:
+        row = row[0]
+    if isinstance(row, list) and isinstance(row[0], tuple):
+        raise InputError(
+            "the innermost tuples may be cells or rows: if each holds all the players' payoffs, "
+            "pass numpy.moveaxis(payoffs, -1, 0); if the first axis is the player, pass numpy.array(payoffs)"
+        )
+
+
+def _check_shape(shape: Shape) -> None:
     if len(shape) >= 2 and shape[0] == len(shape) - 1 and 0 not in shape:
         return
     hint = ""
@@ -88,7 +103,8 @@ def load(name: str | os.PathLike[str], layout: str | None = None, costs: bool = 
         raise InputError("the name holds a null character")
     game = Game.__new__(Game)
     game._handle, game._recipe = Handle(), (load, (name, layout, costs))
-    check(library().hindsight_game_open(path, layout.encode() if layout else None, bool(costs), game._handle))
+    options, source = new_options(), (path, layout.encode() if layout else None, bool(costs))
+    call_watched(options, None, library().hindsight_game_open, *source, options, game._handle)
     players = ctypes.c_size_t()
     check(library().hindsight_game_players(game._handle, players))
     actions = (ctypes.c_size_t * players.value)()

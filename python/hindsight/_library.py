@@ -99,7 +99,7 @@ _SIGNATURES = {
     "free": (c_void_p,),
     "game_new": (c_size_t, _ARRAY, _ARRAY, c_size_t, _OUT),
     "game_new_f32": (c_size_t, _ARRAY, _ARRAY, c_size_t, _OUT),
-    "game_open": (c_char_p, c_char_p, c_int, _OUT),
+    "game_open": (c_char_p, c_char_p, c_int, _OPTIONS, _OUT),
     "game_players": (Handle, POINTER(c_size_t)),
     "game_actions": (Handle, _ARRAY, c_size_t),
     "solve": (Handle, _OPTIONS, POINTER(Summary), _OUT),

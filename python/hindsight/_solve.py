@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._answer import Answer, as_handle, describe
 from ._arrays import Floats, Shape, address, floats, read, read_profile, segments, words
-from ._game import Game, Payoffs, as_game, check_shape
+from ._game import Game, Payoffs, as_game
 from ._library import JOINT, MARGINALS, PAYOFFS, Handle, InputError, Options, Summary, library
 from ._options import OnProgress, call_watched, new_options, positive, set_array
 
@@ -112,14 +112,17 @@ def _set_goal(
 
 
 class Solutions:
-    """The fields of `Solution` for many games, each with the game as its first axis."""
+    """The figures and distributions of `Solution` for many games, each with the game as its first axis."""
 
     def __init__(self, handle: Handle, actions: Shape, summaries: NDArray[np.void]) -> None:
         count = len(summaries)
         self.met: NDArray[np.bool_] = summaries["met"].astype(bool)
         self.gap: Floats = summaries["gap"].copy()
         self.relative_gap: Floats = summaries["relative_gap"].copy()
+        self.exact: NDArray[np.bool_] = summaries["exact"].astype(bool)
         self.welfare: Floats = summaries["welfare"].copy()
+        self.value: Floats = summaries["value"].copy()
+        self.bound: Floats = summaries["bound"].copy()
         self.joint: Floats = read(handle, JOINT, (count, *actions))
         self.payoffs: Floats = read(handle, PAYOFFS, (count, len(actions)))
         flat = read(handle, MARGINALS, (count, sum(actions)))
@@ -154,7 +157,8 @@ def solve_many(
     The timeout is for the whole call, and raises TimeoutError if games are left untried.
     """
     stack = floats(payoffs, "the payoffs")
-    check_shape(stack.shape[1:])
+    if stack.ndim < 3 or stack.shape[1] != stack.ndim - 2 or 0 in stack.shape[1:]:
+        raise InputError(f"many games' payoffs must have the shape (count, n, m1, ..., mn), not {stack.shape}")
     count, players, *_ = stack.shape
     actions = stack.shape[2:]
     options = new_options(threads, kernel=kernel, timeout=timeout)

@@ -1,5 +1,6 @@
 """Signals, threads, forks and memory."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -14,6 +15,9 @@ import numpy as np
 import pytest
 
 PAYOFFS = np.random.default_rng(0).random((4, 10, 10, 10, 10))
+# The calling thread takes the first game, and then has to wait for the second.
+EASY_THEN_HARD = np.random.default_rng(0).random((2, 2, 100, 100))
+EASY_THEN_HARD[1, 1] = -EASY_THEN_HARD[1, 0]
 HOPELESS = {"learner": "mwu", "eps": 1e-15, "rounds": 1e12}
 
 
@@ -31,9 +35,10 @@ def test_a_time_limit_gives_the_answer_so_far_with_progress():
     [
         lambda: hindsight.solve(PAYOFFS, timeout=20, **HOPELESS),
         lambda: hindsight.solve([[[3, -1], [-2, 1]], [[-3, 1], [2, -1]]], timeout=20, **HOPELESS),
-        lambda: hindsight.solve(hindsight.load("zero-sum:actions=700x700"), "ce", select="welfare", timeout=20),
+        lambda: hindsight.solve(hindsight.load("zero-sum:actions=700x700"), "ce", weights=[1, 0], timeout=20),
         lambda: hindsight.solve(hindsight.load("zero-sum:actions=700x700"), "ce", select="entropy", timeout=20),
         lambda: hindsight.solve_many(np.tile(PAYOFFS, (300, 1, 1, 1, 1, 1)), "ce", select="gini", threads=2),
+        lambda: hindsight.solve_many(EASY_THEN_HARD, "ce", select="gini", timeout=20, threads=2),
         lambda: hindsight.learn(PAYOFFS, "omwu", 1e12, timeout=20),
     ],
 )
@@ -43,6 +48,21 @@ def test_ctrl_c(work):
     with pytest.raises(KeyboardInterrupt):
         work()
     assert time.monotonic() - began < 10
+
+
+def test_ctrl_c_while_loading(tmp_path):
+    pipe = tmp_path / "endless.nfg"
+    os.mkfifo(pipe)
+
+    def write():
+        with contextlib.suppress(BrokenPipeError), pipe.open("wb", buffering=0) as file:
+            file.write(b'NFG 1 R "" {"a" "b"} {2000 2000}\n')
+            for _ in range(2000):
+                file.write(b"1 " * 4000)
+                time.sleep(0.01)
+
+    threading.Thread(target=write).start()
+    test_ctrl_c(lambda: hindsight.load(pipe))
 
 
 def test_an_exception_from_progress_cancels():

@@ -114,7 +114,12 @@ def test_many_games_agree_with_one_at_a_time(count):
         assert_array_equal(solutions.joint[i], alone.joint)
         assert_array_equal(solutions.payoffs[i], alone.payoffs)
         assert_array_equal(solutions.marginals[1][i], alone.marginals[1])
-        assert solutions.gap[i] == alone.gap
+        assert (solutions.gap[i], solutions.value[i], solutions.bound[i]) == (alone.gap, alone.value, alone.bound)
+
+
+def test_one_game_is_not_taken_for_many():
+    with pytest.raises(hindsight.InputError, match=r"count.*not \(2, 2, 2\)"):
+        hindsight.solve_many(CHICKEN)
 
 
 def test_the_bad_game_among_many_is_named():
@@ -156,6 +161,7 @@ def test_files_names_and_generators(tmp_path):
     [
         (np.zeros((3, 3)), {}, r"\(A, -A\)"),
         (np.zeros((3, 3, 2)), {}, "moveaxis"),
+        ([[(4, 4), (1, 5)], [(5, 1), (0, 0)]], {}, "cells or rows"),
         (np.zeros((2, 0, 2)), {}, "no zero"),
         ([], {}, "one shape"),
         ([np.zeros((2, 3)), np.zeros((3, 2))], {}, "one shape"),
@@ -165,6 +171,7 @@ def test_files_names_and_generators(tmp_path):
         (CHICKEN + 1j, {}, "real numbers"),
         (CHICKEN * np.nan, {}, "NaN"),
         (np.ma.masked_equal(CHICKEN, 0), {}, "masked"),
+        ([list(table) for table in np.ma.masked_equal(CHICKEN, 0)], {}, "masked"),
         (CHICKEN, {"concept": "nash"}, "cce, ce"),
         (CHICKEN, {"eps": 0}, "eps"),
         (CHICKEN, {"timeout": 0}, "timeout"),

@@ -75,8 +75,8 @@ static void mistakes(void) {
 	BAD(hindsight_game_new(0, actions, payoffs, 4, &other), "players");
 	BAD(hindsight_game_new(SIZE_MAX, actions, payoffs, 4, &other), "players");
 	BAD(hindsight_game_new(2, (size_t[]){SIZE_MAX, 2}, payoffs, 4, &other), "memory");
-	BAD(hindsight_game_open(NULL, NULL, 0, &other), "NULL");
-	BAD(hindsight_game_open("no such game", NULL, 0, &other), "no such game");
+	BAD(hindsight_game_open(NULL, NULL, 0, NULL, &other), "NULL");
+	BAD(hindsight_game_open("no such game", NULL, 0, NULL, &other), "no such game");
 	BAD(hindsight_game_players(game, NULL), "NULL");
 	BAD(hindsight_solve(NULL, NULL, NULL, NULL), "NULL");
 	BAD(hindsight_solve(game, &(hindsight_options){.kind = "nash"}, NULL, NULL), "nash");
