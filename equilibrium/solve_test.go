@@ -1,6 +1,7 @@
 package equilibrium
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -129,7 +130,7 @@ func solved(t testing.TB, g game.Game, options Options, want Status) Result {
 	if !(math.Abs(gap-result.RelativeGap) <= 1e-12) {
 		t.Errorf("%s reports a gap of %g; it is %g", result.Method, result.RelativeGap, gap)
 	}
-	if target := options.Slack + max(options.Eps, DefaultEps); result.Met() && gap > target {
+	if target := options.Slack + cmp.Or(options.Eps, DefaultEps); result.Met() && gap > target {
 		t.Errorf("%s says that a gap of %g meets %g", result.Method, gap, target)
 	}
 	return result

@@ -49,13 +49,7 @@ func (d *Dense) Working(player int) []float64 { return d.tensor.Working(player) 
 func (d *Dense) Tensor() *tensor.Tensor { return d.tensor }
 
 // Index is the position in C order of a pure profile.
-func (d *Dense) Index(profile []int) int {
-	index := 0
-	for player, m := range d.Actions() {
-		index = index*m + profile[player]
-	}
-	return index
-}
+func (d *Dense) Index(profile []int) int { return Index(d.Actions(), profile) }
 
 // NewOracle prepares to compute rewards for every lane of layout.
 func (d *Dense) NewOracle(layout *kernel.Layout, engine Engine) Oracle {

@@ -48,7 +48,7 @@ func Tabulate(ctx context.Context, actions []int, pay func(payoffs []float64, pr
 func newTables(actions []int, count int) ([][]float64, error) {
 	profiles := CountProfiles(actions)
 	if bytes := 8 * float64(count) * profiles; !memory.Fits(bytes) {
-		return nil, memory.Check("a dense tensor of this game's "+spellProfiles(actions)+" profiles", bytes)
+		return nil, memory.Refuse("a dense tensor of this game's "+spellProfiles(actions)+" profiles", bytes)
 	}
 	size := int(profiles)
 	flat, tables := kernel.Aligned[float64](count*size), make([][]float64, count)

@@ -15,6 +15,14 @@ func CountProfiles(actions []int) float64 {
 	return profiles
 }
 
+// Index is the position in C order of a pure profile: the last player's action changes fastest.
+func Index(actions, profile []int) (index int) {
+	for player, m := range actions {
+		index = index*m + profile[player]
+	}
+	return index
+}
+
 // CheckPure refuses a pure profile that is not one action for each player.
 func CheckPure(actions, profile []int) error {
 	if len(profile) != len(actions) {

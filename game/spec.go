@@ -174,7 +174,7 @@ func (s Spec) format(seed bool) string {
 // A spec gives the same payoffs, bit for bit, on every machine.
 func (s Spec) Build(ctx context.Context) (Game, error) {
 	if bytes := s.Bytes(); !memory.Fits(bytes) {
-		return nil, memory.Check(fmt.Sprintf("%.80s", s), bytes)
+		return nil, memory.Refuse(fmt.Sprintf("%.80s", s), bytes)
 	}
 	g, err := s.family.build(ctx, s)
 	if err != nil {

@@ -184,7 +184,7 @@ func (t *tally) add(profile []int, p float64) (err error) {
 		return t.Errorf("the probability %v is negative", p)
 	}
 	if t.dense != nil {
-		t.dense[t.place(profile)] += p
+		t.dense[game.Index(t.list.Shape, profile)] += p
 		return nil
 	}
 	list := &t.list
@@ -194,16 +194,9 @@ func (t *tally) add(profile []int, p float64) (err error) {
 			return err
 		}
 		for i, listed := range list.Profiles {
-			t.dense[t.place(listed)] += list.Probabilities[i]
+			t.dense[game.Index(t.list.Shape, listed)] += list.Probabilities[i]
 		}
 		list.Profiles, list.Probabilities = nil, nil
 	}
 	return nil
-}
-
-func (t *tally) place(profile []int) (place int) {
-	for player, m := range t.list.Shape {
-		place = place*m + profile[player]
-	}
-	return place
 }

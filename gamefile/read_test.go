@@ -86,6 +86,7 @@ var (
 		{file: "4,0 1,1 0,7\n5,2 2,6 3,3\n", options: Options{Layout: "bimatrix"}, want: uneven},
 		{file: "a,b,u,v\n\"1,2\",\"0,3\",1,2\n\"2,1\",\"0,3\",1.234,4\n", want: "2x1 [1 1.234] [2 4]"},
 		{file: "4,5;1,25\n", options: zeroSum, want: "1x2 [4.5 1.25] [-4.5 -1.25]"},
+		{file: "Row \\ Column,L,R\n1,5,6\n2,7,8\n", options: zeroSum, want: "2x2 [5 6 7 8] [-5 -6 -7 -8]"},
 		{file: ",C,D\nC,3,0\nD,5,1\n", options: Options{Layout: "symmetric"}, want: "2x2 [3 0 5 1] [3 5 0 1]"},
 		{file: "0.5 25%\n0.75 0.5\n", options: Options{Layout: "win-rate"}, want: "2x2 [0.5 0.25 0.75 0.5] [0.5 0.75 0.25 0.5]"},
 		{file: "Row\n,x,y,z\na,4,1,0\nb,5,2,3\n\nColumn\n,x,y,z\na,0,1,7\nb,2,6,3\n", options: Options{Layout: "stacked"}, want: uneven},

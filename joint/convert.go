@@ -33,7 +33,7 @@ func tabulate(ctx context.Context, set *kernel.Set, d Distribution) (*Table, err
 	t := &Table{Shape: actions, Probabilities: kernel.Aligned[float64](int(profiles))}
 	if s, ok := d.(*Sparse); ok {
 		for p, profile := range s.cells() {
-			t.Probabilities[ravel(profile, actions)] += p
+			t.Probabilities[game.Index(actions, profile)] += p
 		}
 		return t, nil
 	}
@@ -267,11 +267,4 @@ func reach(x game.Profile, floor float64) float64 {
 		cells *= float64(countAbove(strategy, floor))
 	}
 	return cells
-}
-
-func ravel(profile, actions []int) (index int) {
-	for player, m := range actions {
-		index = index*m + profile[player]
-	}
-	return index
 }

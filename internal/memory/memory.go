@@ -46,6 +46,11 @@ func Check(what string, bytes float64) error {
 	if Fits(bytes) {
 		return nil
 	}
+	return Refuse(what, bytes)
+}
+
+// Refuse is the error of [Check], for a caller who has already asked [Fits]. Asked twice, that may change its mind.
+func Refuse(what string, bytes float64) error {
 	return fault.Input("%s needs %s of memory, and %s is available", what, Format(bytes), Format(float64(available())))
 }
 

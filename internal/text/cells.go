@@ -53,7 +53,7 @@ func (s *splitter) split(data []byte, atEnd bool) int {
 		if n := len(cell); n > 0 && (mayBeSpace(cell[0]) || mayBeSpace(cell[n-1])) {
 			cell = bytes.TrimSpace(cell)
 		}
-		if cells = append(cells, cell); len(cells) > MaxColumns {
+		if cells = append(cells, cell); len(cells) > maxColumns {
 			s.cells = cells
 			return len(data)
 		}

@@ -64,7 +64,7 @@ func sample(data []byte, separator byte, atEnd bool) (rows []sampled, enough boo
 		if !s.skippable() {
 			rows = append(rows, sampled{slices.Clone(s.cells), line, offset, offset + n})
 		}
-		if offset += n; len(s.cells) > MaxColumns {
+		if offset += n; len(s.cells) > maxColumns {
 			break
 		}
 	}

@@ -10,14 +10,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// MaxName is the most bytes in the name of a player or strategy.
-const MaxName = 4096
+// maxName is the most bytes in the name of a player or strategy.
+const maxName = 4096
 
 // Name checks a name from a file and composes its accents, so that names which
 // look the same are the same.
 func Name(raw string) (string, error) {
-	if len(raw) > MaxName {
-		return "", fmt.Errorf("the name %s is longer than the limit of %d bytes", Quote(raw), MaxName)
+	if len(raw) > maxName {
+		return "", fmt.Errorf("the name %s is longer than the limit of %d bytes", Quote(raw), maxName)
 	}
 	if !utf8.ValidString(raw) {
 		return "", fmt.Errorf("the name %s is not UTF-8; save the file with that encoding", Quote(raw))

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// MaxNumber is the most characters in one number.
-const MaxNumber = 10_000
+// maxNumber is the most characters in one number.
+const maxNumber = 10_000
 
 // Number reads a decimal such as -7, .2 or 1.0E-4, or a fraction of integers
 // such as -22/7, rounded once. It takes U+2212 as a minus sign, and refuses
@@ -41,11 +41,11 @@ var (
 	errNotFinite = errors.New("is not a finite number")
 	errTooLarge  = errors.New("is too large for a 64-bit float")
 	errOverZero  = errors.New("divides by zero")
-	errTooLong   = fmt.Errorf("is longer than the limit of %d characters for a number", MaxNumber)
+	errTooLong   = fmt.Errorf("is longer than the limit of %d characters for a number", maxNumber)
 )
 
 func parseNumber(word string) (float64, error) {
-	if len(word) > MaxNumber {
+	if len(word) > maxNumber {
 		return 0, errTooLong
 	}
 	word = strings.ReplaceAll(word, "−", "-")

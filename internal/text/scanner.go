@@ -126,7 +126,7 @@ func byteSet(members string) (set [256]bool) {
 func (s *Scanner) Word() []byte {
 	s.Peek()
 	n := 0
-	for n <= MaxNumber && (s.pos+n < s.end || s.more()) && !endsWord[s.buf[s.pos+n]] {
+	for n <= maxNumber && (s.pos+n < s.end || s.more()) && !endsWord[s.buf[s.pos+n]] {
 		n++
 	}
 	s.pos += n

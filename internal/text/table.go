@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/hindsight/hindsight/internal/fault"
 )
 
-// MaxColumns is the most cells in one row of a table.
-const MaxColumns = 1 << 20
+// maxColumns is the most cells in one row of a table.
+const maxColumns = 1 << 20
 
 // A Table reads the rows of a CSV file or pasted spreadsheet. It finds the
 // separator, decimal mark and header, and passes over titles above the table
@@ -66,8 +67,8 @@ func newTable(r io.Reader, dialect Dialect, ragged bool) (*Table, []sampled, err
 	if len(rows) == 0 {
 		return nil, nil, fault.Input("the table is empty")
 	}
-	if last := rows[len(rows)-1]; len(last.cells) > MaxColumns {
-		return nil, nil, fault.Input("line %d has more cells than the limit of %d", t.nextLine+last.line, MaxColumns)
+	if last := rows[len(rows)-1]; len(last.cells) > maxColumns {
+		return nil, nil, fault.Input("line %d has more cells than the limit of %d", t.nextLine+last.line, maxColumns)
 	}
 	if bytes.IndexByte(t.unread()[:rows[0].next], 0) >= 0 && !slices.ContainsFunc(rows, sampled.hasValue) {
 		return nil, nil, fault.Input("the file is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
@@ -96,7 +97,7 @@ func (t *Table) sampleRows(separator byte) []sampled {
 	t.row, t.ends = newSplitter(separator), newEndings(string([]byte{separator}), "\r\n")
 	for {
 		rows, enough := sample(t.unread(), separator, errors.Is(t.err, io.EOF))
-		if enough || t.err != nil || (len(rows) > 1 && t.end >= MaxRow) {
+		if enough || t.err != nil || (len(rows) > 1 && t.end >= maxRow) {
 			return rows
 		}
 		t.fill()
@@ -223,11 +224,12 @@ func (t *Table) ExpectNumbers(columns []int) {
 	}
 }
 
-// Labelled reports whether the first column labels the rows: its name is empty,
-// or it holds text or dates.
+// Labelled reports whether the first column labels the rows: its name is empty
+// or a corner such as Row \ Column, or it holds text or dates.
 func (t *Table) Labelled() bool {
 	numeric := slices.ContainsFunc(t.sample, func(row [][]byte) bool { return meantAsNumber(row[0]) })
-	return t.Width() > 1 && (!numeric || (t.Header != nil && t.Header[0] == ""))
+	corner := t.Header != nil && (t.Header[0] == "" || strings.Contains(t.Header[0], `\`))
+	return t.Width() > 1 && (!numeric || corner)
 }
 
 // RowBytes returns the mean length of the first rows.
@@ -282,8 +284,8 @@ func (t *Table) NextRagged() ([][]byte, error) {
 		}
 		t.pos += n
 		t.line, t.nextLine = t.nextLine, t.nextLine+t.row.lines
-		if len(t.row.cells) > MaxColumns {
-			return nil, t.Errorf("more cells than the limit of %d", MaxColumns)
+		if len(t.row.cells) > maxColumns {
+			return nil, t.Errorf("more cells than the limit of %d", maxColumns)
 		}
 		if t.row.openQuote {
 			return nil, t.Errorf("a quote is never closed")

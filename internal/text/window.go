@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// MaxRow is the most bytes in one row of a table or one quoted string.
-	MaxRow = 64 << 20
+	// maxRow is the most bytes in one row of a table or one quoted string.
+	maxRow = 64 << 20
 
 	firstWindow = 16 << 10  // small files are the most common
 	usualWindow = 256 << 10 // stays in the second-level cache
@@ -61,11 +61,11 @@ func (w *window) fill() bool {
 		return false
 	}
 	kept, size := w.unread(), len(w.buf)-reach
-	if len(kept) >= MaxRow {
-		w.err = fault.Input("a row or quoted text is longer than the limit of %d MB; is a quote left open?", MaxRow>>20)
+	if len(kept) >= maxRow {
+		w.err = fault.Input("a row or quoted text is longer than the limit of %d MB; is a quote left open?", maxRow>>20)
 		return false
 	}
-	if w.end > 0 && size < MaxRow && (size < usualWindow || len(kept) > size/8) {
+	if w.end > 0 && size < maxRow && (size < usualWindow || len(kept) > size/8) {
 		size *= 4
 		w.buf = make([]byte, size+reach)
 	}
