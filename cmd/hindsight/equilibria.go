@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -97,8 +98,10 @@ func (v *surveyor) run(ctx context.Context, arg string) error {
 
 // survey asks the quickest questions first.
 func (v *surveyor) survey(ctx context.Context, g *game.Dense, concept equilibrium.Concept) error {
-	found, players, bar := &v.found, len(g.Actions()), v.newProgress()
-	defer bar.clear()
+	found, players := &v.found, len(g.Actions())
+	var question atomic.Pointer[string]
+	question.Store(new("range of welfare"))
+	defer v.newProgress().spin(func() string { return *question.Load() })()
 	pure, count, err := equilibrium.PureNash(ctx, g, listedPureNash)
 	if err != nil {
 		return err
@@ -121,7 +124,7 @@ func (v *surveyor) survey(ctx context.Context, g *game.Dense, concept equilibriu
 	}
 	found.Welfare = &welfare
 	for player := range players {
-		bar.show(float64(player+1)/float64(players+2), func() string { return "ranges of payoffs" })
+		question.Store(new(fmt.Sprintf("range of payoffs, player %d of %d", player+1, players)))
 		payoff, err := set.PayoffRange(ctx, player)
 		if err != nil {
 			return err
@@ -131,7 +134,7 @@ func (v *surveyor) survey(ctx context.Context, g *game.Dense, concept equilibriu
 	if players != 2 {
 		return nil
 	}
-	bar.show(0.75, func() string { return "polygon of payoffs" })
+	question.Store(new("polygon of payoffs"))
 	polygon, err := set.Polygon(ctx)
 	if len(polygon.Corners) > 0 {
 		found.Polygon = &polygon
