@@ -16,14 +16,14 @@ import (
 func (s *sheet) holdsPairs() bool {
 	return slices.ContainsFunc(s.Sample(), func(row [][]byte) bool {
 		last := len(row) - 1
-		return isPair(row[min(1, last)]) && (isPair(row[last]) || !text.IsValue(row[last]))
+		return isPair(row[min(1+s.margin, last)]) && (isPair(row[last]) || !text.IsValue(row[last]))
 	})
 }
 
 // A bimatrix is a table whose cells hold both players' payoffs.
 type bimatrix struct {
 	*sheet
-	labels   [][]byte // the latest row's name, if rows have them
+	labels   [][]byte // the latest row's margin and name, if rows have them
 	row      [2][]float64
 	numerals text.Numerals // not the table's, to which 3,2 shows a decimal comma
 	inDoubt  bool          // every cell so far could be one number
@@ -37,8 +37,8 @@ func (s *sheet) readBimatrix() error {
 	b := &bimatrix{sheet: s, inDoubt: s.options.Layout == "" && s.Separator() != ',' && s.options.Dialect.Decimal != "point"}
 	b.numerals.Mark = s.options.Dialect.Mark()
 	startsWithPair := func(row [][]byte) bool { return isPair(row[0]) }
-	if s.Width() > 1 && ((s.Header != nil && s.Header[0] == "") || !slices.ContainsFunc(s.Sample(), startsWithPair)) {
-		b.labels = make([][]byte, 1)
+	if s.margin > 0 || s.Width() > 1 && ((s.Header != nil && s.Header[0] == "") || !slices.ContainsFunc(s.Sample(), startsWithPair)) {
+		b.labels = make([][]byte, s.margin+1)
 	}
 	columns := s.Width() - len(b.labels)
 	b.row = [2][]float64{make([]float64, columns), make([]float64, columns)}

@@ -51,6 +51,9 @@ func findLongColumns(t *text.Table, asked bool) (longColumns, error) {
 		return inOrder, nil
 	case !asked && !namesPayoff && !isText(sample[min(1, len(sample)-1)]):
 		return longColumns{}, errOneMatrix
+	case !asked && !namesPayoff && namedRows && len(sample) > 1:
+		return longColumns{}, fault.Input(`%s, in the row of %s, is neither a number nor two payoffs such as "3,2"`,
+			text.Quote(string(sample[1])), text.Quote(string(sample[0])))
 	}
 	return longColumns{}, fault.Input("a long table has a strategy column and a payoff column for each player, as in row,col,u_row,u_col, but this has %d columns: %s",
 		len(header)-first, text.Quote(strings.Join(header[first:], ",")))

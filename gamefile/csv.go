@@ -1,6 +1,8 @@
 package gamefile
 
 import (
+	"cmp"
+
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/internal/text"
 )
@@ -11,6 +13,7 @@ type sheet struct {
 	draft
 	options Options
 	rows    int // about how many there are, or 0
+	margin  int // 1 if the first column holds nothing but player 1's name
 }
 
 func readCSV(in *input, options Options) (*draft, error) {
@@ -22,9 +25,14 @@ func readCSV(in *input, options Options) (*draft, error) {
 	if in.size > 0 {
 		s.rows = int(in.size/int64(t.RowBytes()))*5/4 + 1
 	}
+	if options.Layout != "long" {
+		s.findMargin()
+	}
 	switch layout := options.Layout; {
 	case layout == "bimatrix", layout == "" && s.holdsPairs():
 		err = s.readBimatrix()
+	case layout == "" && s.margin > 0:
+		err = errOneMatrix
 	case layout == "long", layout == "":
 		err = s.readLongTable()
 	case layout == "stacked", layout == "beside", isOneMatrix(layout):
@@ -33,6 +41,29 @@ func readCSV(in *input, options Options) (*draft, error) {
 		err = fault.Input("--layout %s is for NumPy arrays, not for tables", layout)
 	}
 	return &s.draft, err
+}
+
+// findMargin recognises a textbook's table, with one player's name to the left
+// of the rows' names and the other's above the columns'.
+func (s *sheet) findMargin() {
+	if s.Width() < 3 || s.Header == nil || s.Header[1] != "" {
+		return
+	}
+	name, blanks := s.Header[0], 0
+	for _, row := range s.Sample() {
+		if len(row[0]) == 0 {
+			blanks++
+			continue
+		}
+		cell, err := text.CellName(string(row[0]))
+		if err != nil || !isText(row[0]) || (name != "" && name != cell) {
+			return
+		}
+		name = cell
+	}
+	if second := s.Sample()[0][1]; isText(second) || (blanks > 0 && isDigits(second)) {
+		s.margin, s.names.Players = 1, []string{name, cmp.Or(s.Caption, "Player 2")}
+	}
 }
 
 // takeHeaderIf takes the first row as the header when there is none so far, the
@@ -48,10 +79,10 @@ func isText(cell []byte) bool { return len(cell) > 0 && !text.IsValue(cell) }
 
 // addRow adds a strategy of player 1: its name if there is a label, and a row of each matrix.
 func (s *sheet) addRow(labels [][]byte, rows ...[]float64) (err error) {
-	for _, label := range labels {
+	for _, label := range labels[s.margin:] {
 		name, err := text.CellName(string(label))
 		if err != nil {
-			return s.CellError(0, err)
+			return s.CellError(s.margin, err)
 		}
 		if err := s.RefuseTotal(label); err != nil {
 			return err

@@ -53,13 +53,13 @@ func (s *sheet) readMatrices() error {
 }
 
 func (s *sheet) newMatrices() *matrices {
-	m := &matrices{sheet: s, columns: ascending(0, s.Width())}
-	if s.Labelled() {
-		if s.options.Layout == "beside" && s.Width()%2 == 0 && s.Width() > 2 {
-			m.rightLabels = s.Width() / 2
-			m.columns = slices.Delete(m.columns, m.rightLabels, m.rightLabels+1)
+	m := &matrices{sheet: s, columns: ascending(s.margin, s.Width())}
+	if n := len(m.columns); s.margin > 0 || s.Labelled() {
+		if s.options.Layout == "beside" && n%2 == 0 && n > 2 {
+			m.rightLabels = m.columns[n/2]
+			m.columns = slices.Delete(m.columns, n/2, n/2+1)
 		}
-		m.columns, m.labels = m.columns[1:], make([][]byte, 1)
+		m.columns, m.labels = m.columns[1:], make([][]byte, s.margin+1)
 	}
 	m.row = make([]float64, len(m.columns))
 	s.ExpectNumbers(m.columns)
@@ -82,12 +82,15 @@ func (m *matrices) next() error {
 	if err = firstError(err, m.CheckWidth(cells)); err != nil {
 		return err
 	}
-	if left, right := cells[0], cells[m.rightLabels]; !bytes.Equal(left, right) {
+	if left, right := cells[m.margin], cells[m.rightLabels]; m.rightLabels > 0 && !bytes.Equal(left, right) {
 		return m.CellError(m.rightLabels, fmt.Errorf("the row is named %s here, and %s in the left matrix", text.Quote(string(right)), text.Quote(string(left))))
 	}
 	copy(m.labels, cells)
 	for i, column := range m.columns {
 		if m.row[i], err = m.Number(cells[column]); err != nil {
+			if column == 0 && m.Header == nil && m.rowsRead() == 0 && isText(cells[0]) {
+				err = fmt.Errorf("%w; if this row names the columns, leave its first cell empty", err)
+			}
 			return m.CellError(column, err)
 		}
 	}

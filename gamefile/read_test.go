@@ -85,6 +85,12 @@ var (
 		{file: "   L      C      R\nU (4, 0) (1, 1) (0, 7)\nD (5, 2) (2, 6) (3, 3)\n", want: uneven},
 		{file: "4,0 1,1 0,7\n5,2 2,6 3,3\n", options: Options{Layout: "bimatrix"}, want: uneven},
 		{file: "a,b,u,v\n\"1,2\",\"0,3\",1,2\n\"2,1\",\"0,3\",1.234,4\n", want: "2x1 [1 1.234] [2 4]"},
+		{file: ",,Bob,,\n,,L,C,R\nAnn,U,4 0,1 1,0 7\n,D,5 2,2 6,3 3\n", want: uneven},
+		{file: "Ann,,L,C,R\n,1,(4;0),(1;1),(0;7)\n,2,(5;2),(2;6),(3;3)\n", want: uneven},
+		{file: ",,L,R\n,U,1,2\nAnn,D,3,4\n", options: zeroSum, want: "2x2 [1 2 3 4] [-1 -2 -3 -4]"},
+		{file: ",,R\nU,1,2\n", options: zeroSum, want: "1x2 [1 2] [-1 -2]"},
+		{file: "–1,–2\n3,4\n", options: zeroSum, want: "2x2 [-1 -2 3 4] [1 2 -3 -4]"},
+		{file: "0–9,(1, –2)\n10–20,(–3, 4)\n", want: "2x1 [1 -3] [-2 4]"},
 		{file: "4,5;1,25\n", options: zeroSum, want: "1x2 [4.5 1.25] [-4.5 -1.25]"},
 		{file: "Row \\ Column,L,R\n1,5,6\n2,7,8\n", options: zeroSum, want: "2x2 [5 6 7 8] [-5 -6 -7 -8]"},
 		{file: ",C,D\nC,3,0\nD,5,1\n", options: Options{Layout: "symmetric"}, want: "2x2 [3 0 5 1] [3 5 0 1]"},
@@ -130,6 +136,14 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestPlayersNamedInTheMargins(t *testing.T) {
+	source, err := Read(t.Context(), strings.NewReader(",,Bob,\n,,L,R\nAnn,U,3 3,0 5\n,D,5 0,1 1\n"), Options{})
+	must(t, err)
+	if names := source.Game.Names(); fmt.Sprint(names.Players, names.Actions) != "[Ann Bob] [[U D] [L R]]" {
+		t.Errorf("got %+v", names)
+	}
+}
+
 var refused = []example{
 	{file: "", want: "empty"},
 	{file: `NFG 1 R "" { "a" "b" } { 2 2 } 1 2 3 4 5 6 7`, want: "line 1, column 45: expected 8 payoffs for a 2x2 game, but the file ends after 7"},
@@ -154,6 +168,9 @@ var refused = []example{
 	{file: "1 2\n3 4\n", want: "--layout zero-sum"},
 	{file: ",L,R\n0,1,2\n1,3,4\n", want: "--layout zero-sum"},
 	{file: ",a,b,c,d\nx,1,2,3,4\ny,5,6,7,8\n", want: "--layout zero-sum"},
+	{file: ",,L,R\nAnn,U,1,2\n,D,3,4\n", want: "--layout zero-sum"},
+	{file: ",L,R\nU,\"$3, $3\",\"$0, $5\"\n", want: `"$3, $3", in the row of "U", is neither`},
+	{file: "x,1,2\n1,3,0\n2,5,1\n", options: zeroSum, want: "leave its first cell empty"},
 	{file: "3,2;0,0\n0,0;2,3\n", want: "--layout bimatrix for the first, or --layout zero-sum"},
 	{file: ",L,R\nU,3,2,0,0\nD,0,0,2,3\n", want: "quotes"},
 	{file: "\"1,2x\",\"3,4\"\n\"5,6\",\"7,8\"\n", want: `line 1, column 1: "2x" is not a number`},

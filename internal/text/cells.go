@@ -78,7 +78,7 @@ func (s *splitter) split(data []byte, atEnd bool) int {
 
 var (
 	opensCell  = byteSet(`"([`)
-	inBrackets = byteSet("0123456789+-−.,;/eE ")
+	inBrackets = byteSet("0123456789+-−–.,;/eE ")
 )
 
 func mayBeSpace(c byte) bool { return c <= ' ' || c >= utf8.RuneSelf }

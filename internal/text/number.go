@@ -14,8 +14,8 @@ import (
 const maxNumber = 10_000
 
 // Number reads a decimal such as -7, .2 or 1.0E-4, or a fraction of integers
-// such as -22/7, rounded once. It takes U+2212 as a minus sign, and refuses
-// NaN, infinity and overflow.
+// such as -22/7, rounded once. It takes U+2212 and the en dash as minus signs, and
+// refuses NaN, infinity and overflow.
 func Number(word []byte) (float64, error) {
 	if x, ok := quickNumber(word, '.'); ok {
 		return x, nil
@@ -48,7 +48,7 @@ func parseNumber(word string) (float64, error) {
 	if len(word) > maxNumber {
 		return 0, errTooLong
 	}
-	word = strings.ReplaceAll(word, "−", "-")
+	word = strings.ReplaceAll(strings.ReplaceAll(word, "−", "-"), "–", "-")
 	if top, bottom, found := strings.Cut(word, "/"); found {
 		return parseFraction(strings.TrimSpace(top), strings.TrimSpace(bottom))
 	}

@@ -80,7 +80,7 @@ func (n *Numerals) parse(cell string) (float64, error) {
 const groupMarks = ".,'’\u00a0\u202f\u2009"
 
 var grouped = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([` + groupMarks + `]\d{3})+$`)
+	return regexp.MustCompile(`^[-+−–]?[1-9]\d{0,2}([` + groupMarks + `]\d{3})+$`)
 })
 
 func dropGroupMark(r rune) rune {
@@ -117,9 +117,11 @@ func (n *Numerals) learn(cell []byte) {
 // IsValue reports whether a cell is meant as data rather than as a name: it is
 // made of numbers and punctuation, or is a program's word for a missing number.
 func IsValue(cell []byte) bool {
-	if len(bytes.Trim(cell, "0123456789+-−.,/eE%()[];|\\ "+groupMarks)) == 0 {
+	if len(bytes.Trim(cell, "0123456789+-−–.,/eE%()[];|\\ "+groupMarks)) == 0 {
 		first := bytes.IndexAny(cell, "0123456789")
-		return first >= 0 && !bytes.ContainsAny(cell[:first], "eE")
+		dash := bytes.Index(cell, []byte("–"))
+		isRange := dash > 0 && '0' <= cell[dash-1] && cell[dash-1] <= '9' // a name such as 10–20
+		return first >= 0 && !bytes.ContainsAny(cell[:first], "eE") && !isRange
 	}
 	switch strings.ToLower(strings.TrimLeft(string(cell), "+-")) {
 	case "nan", "inf", "infinity", "n/a", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?":

@@ -20,6 +20,8 @@ const maxColumns = 1 << 20
 // and over empty rows and columns.
 type Table struct {
 	Header []string // the names of the columns, or nil
+	// Caption is a title that stands alone just above the table, and not in its first column.
+	Caption string
 	Numerals
 
 	window
@@ -110,6 +112,11 @@ func (t *Table) findTop(rows []sampled, header string) error {
 	top := slices.IndexFunc(rows, func(row sampled) bool { return len(row.cells) == width })
 	titles, rows := rows[:top], rows[top:]
 	t.line = t.nextLine + rows[0].line
+	if top > 0 {
+		if cells := titles[top-1].cells; len(cells) > 1 && len(bytes.Join(cells[:len(cells)-1], nil)) == 0 {
+			t.Caption, _ = CellName(string(cells[len(cells)-1])) // a title need not be a sound name
+		}
+	}
 	for column := range width {
 		if slices.ContainsFunc(rows, func(row sampled) bool { return column < len(row.cells) && len(row.cells[column]) > 0 }) {
 			t.columns = append(t.columns, column)
