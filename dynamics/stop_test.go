@@ -49,7 +49,8 @@ func testStopping(t *testing.T, generator string, count, instances, horizon int)
 			for alone.Step(); alone.Rounds() < horizon && alone.RelativeGap(0) > target; {
 				alone.Step()
 			}
-			if gap := alone.RelativeGap(0); got.Rounds != alone.Rounds() || got.Met != (gap <= target) || math.Abs(got.RelativeGap-gap) > 1e-9 {
+			// A batch sums in another order, and a hundred rounds of prm+ can magnify that ten million times.
+			if gap := alone.RelativeGap(0); got.Rounds != alone.Rounds() || got.Met != (gap <= target) || math.Abs(got.RelativeGap-gap) > 1e-6 {
 				t.Errorf("%s, run %d: %+v, but alone %+v", name, i, got, alone.Standing(0))
 			}
 		}

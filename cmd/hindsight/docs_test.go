@@ -9,10 +9,14 @@ import (
 )
 
 // TestDocs runs the console blocks of some pages, and wants the output shown.
-// "$ cat FILE" makes the file. Times may differ, and "..." stands for any text.
+// "$ cat FILE" makes the file. Times may differ, as may whether a kernel set
+// rounds a gap to just above 0, and "..." stands for any text.
 func TestDocs(t *testing.T) {
 	blocks, times := regexp.MustCompile("(?s)```console\n(.*?)```"), regexp.MustCompile(`\b[0-9.]+[nµm]?s\b`)
-	for _, page := range []string{"tutorial.md", "online.md", "commands.md"} {
+	steady := func(text string) string {
+		return times.ReplaceAllString(strings.ReplaceAll(text, "up to rounding, ", ""), "TIME")
+	}
+	for _, page := range []string{"tutorial.md", "online.md", "commands.md", "../README.md"} {
 		t.Run(page, func(t *testing.T) {
 			content, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
 			if err != nil {
@@ -31,8 +35,8 @@ func TestDocs(t *testing.T) {
 					ran++
 					var output strings.Builder
 					code := run(t.Context(), words[1:], &output, &output)
-					pattern := strings.ReplaceAll(regexp.QuoteMeta(times.ReplaceAllString(shown, "TIME")), `\.\.\.`, ".*")
-					if code != 0 || !regexp.MustCompile("(?s)^"+pattern+"$").MatchString(times.ReplaceAllString(output.String(), "TIME")) {
+					pattern := strings.ReplaceAll(regexp.QuoteMeta(steady(shown)), `\.\.\.`, ".*")
+					if code != 0 || !regexp.MustCompile("(?s)^"+pattern+"$").MatchString(steady(output.String())) {
 						t.Errorf("$ %s\nexits with %d and prints\n%s\nbut the page shows\n%s", command, code, &output, shown)
 					}
 				}
