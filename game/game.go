@@ -133,6 +133,15 @@ func scramble(x uint64) uint64 {
 	return x ^ x>>29
 }
 
+// SplitProfile views flat, which has all the players' vectors end to end, as one for each player.
+func SplitProfile(flat []float64, actions []int) Profile {
+	x := make(Profile, len(actions))
+	for player, m := range actions {
+		x[player], flat = flat[:m:m], flat[m:]
+	}
+	return x
+}
+
 // sumTolerance admits probabilities that were rounded to float32 or typed to six digits.
 const sumTolerance = 1e-5
 

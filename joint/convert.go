@@ -117,7 +117,7 @@ func ToMixture(ctx context.Context, d Distribution) (*Mixture, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		m.Weights, m.Profiles = append(m.Weights, weight), append(m.Profiles, split(slices.Concat(x...), actions))
+		m.Weights, m.Profiles = append(m.Weights, weight), append(m.Profiles, game.SplitProfile(slices.Concat(x...), actions))
 	}
 	return m, nil
 }

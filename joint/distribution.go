@@ -300,16 +300,9 @@ func sum[T int | float64](values []T) (total T) {
 	return total
 }
 
-// split views flat as a vector for each player.
-func split(flat []float64, actions []int) game.Profile {
-	x := make(game.Profile, len(actions))
-	for player, m := range actions {
-		x[player], flat = flat[:m:m], flat[m:]
-	}
-	return x
+func zeros(actions []int) game.Profile {
+	return game.SplitProfile(make([]float64, sum(actions)), actions)
 }
-
-func zeros(actions []int) game.Profile { return split(make([]float64, sum(actions)), actions) }
 
 func normalize(values []float64) []float64 {
 	if total := sum(values); total != 1 {

@@ -3,6 +3,7 @@ package joint
 import (
 	"slices"
 
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/kernel"
 )
 
@@ -91,7 +92,7 @@ func (f *folder) live() [][]int {
 	fill(ones, 1)
 	f.set.Combine(totals, ones, f.rows, f.width)
 	live, flat := make([][]int, len(f.actions)), make([]int, 0, f.width)
-	for player, strategy := range split(totals, f.actions) {
+	for player, strategy := range game.SplitProfile(totals, f.actions) {
 		for a, total := range strategy {
 			if total > faint {
 				flat = append(flat, a)

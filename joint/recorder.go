@@ -164,7 +164,7 @@ func (r *Recorder) Distribution() Distribution {
 	}
 	m := &Mixture{Weights: normalize(slices.Clone(r.weights)), Profiles: make([]game.Profile, len(r.rows))}
 	for k, row := range r.rows {
-		m.Profiles[k] = split(row, actions)
+		m.Profiles[k] = game.SplitProfile(row, actions)
 	}
 	return m
 }

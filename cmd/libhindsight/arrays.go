@@ -6,7 +6,6 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/fault"
 )
 
@@ -67,15 +66,6 @@ func flatLength(actions []int) (length int) {
 		length += m
 	}
 	return length
-}
-
-// split views flat strategies as one for each player.
-func split(flat []float64, actions []int) game.Profile {
-	x := make(game.Profile, len(actions))
-	for player, m := range actions {
-		x[player], flat = flat[:m:m], flat[m:]
-	}
-	return x
 }
 
 // setText fills a C array with as much of text as fits before a NUL.

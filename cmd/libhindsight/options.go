@@ -73,7 +73,7 @@ func (o *options) forLearning(actions []int) (config dynamics.Config, run dynami
 	if o.start != nil || o.start_length != 0 {
 		var flat []float64
 		if flat, failures[3] = borrowExactly[float64]("start", o.start, o.start_length, flatLength(actions)); flat != nil {
-			run.Start = split(slices.Clone(flat), actions)
+			run.Start = game.SplitProfile(slices.Clone(flat), actions)
 		}
 	}
 	return config, run, cmp.Or(failures[:]...)

@@ -41,8 +41,8 @@ type Program struct {
 	Linear bool
 }
 
-// ErrStalled says that rounding allows no further progress.
-var ErrStalled = errors.New("the interior-point method has stalled")
+// errStalled says that rounding allows no further progress.
+var errStalled = errors.New("the interior-point method has stalled")
 
 // A side is the columns, with x and their reduced costs, or the rows, with y
 // and their slacks. The optimum has v >= 0, w >= 0 and v w = 0 on both, with
@@ -109,7 +109,7 @@ func (s *Solver) sides() [2]*side { return [2]*side{&s.columns, &s.rows} }
 func (s *Solver) Step(ctx context.Context) error {
 	gap := s.Gap()
 	if s.steps++; s.steps > 200 || s.crawls > 5 || !(gap > 1e-15) {
-		return ErrStalled
+		return errStalled
 	}
 	mean := gap / float64(len(s.columns.v)+len(s.rows.v))
 	s.linearize()
@@ -129,7 +129,7 @@ func (s *Solver) Step(ctx context.Context) error {
 	}
 	primal, dual = s.stepLengths(max(0.95, min(1-shrink, 0.999)))
 	if math.IsNaN(s.columns.gapAfter(primal, dual) + s.rows.gapAfter(dual, primal)) {
-		return ErrStalled
+		return errStalled
 	}
 	if max(primal, dual) < 0.01 {
 		s.crawls++
