@@ -32,7 +32,7 @@ type congestionOracle struct {
 
 const (
 	// A task has about this many uses of a resource by a route.
-	taskUses = 1 << 13
+	taskUses = 1 << 14
 	// A batch with more values in its slots than this is played lane by lane.
 	mostSlots = 1 << 24
 )

@@ -12,7 +12,8 @@ import (
 type Oracle interface {
 	// Rewards sets v to every player's expected payoff for each action, in that
 	// player's working units (see [Scale]), when the others play x. Both are in
-	// the oracle's layout. It leaves x as it is, and v's padding finite.
+	// the oracle's layout, and each strategy adds up to 1. It leaves x as it is,
+	// and v's padding finite.
 	Rewards(v, x []float64)
 }
 

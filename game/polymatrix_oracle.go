@@ -33,16 +33,15 @@ func (p *Polymatrix) NewOracle(layout *kernel.Layout, engine Engine) Oracle {
 	return p.newSingleOracle(layout, workers, p.exact())
 }
 
-// runs joins links to consecutive players. It yields the first link of each run, and its columns.
-func (p *Polymatrix) runs(links []link) iter.Seq2[link, int] {
-	return func(yield func(link, int) bool) {
+// runs joins links to consecutive players. It yields the first and last link of each run.
+func runs(links []link) iter.Seq2[link, link] {
+	return func(yield func(link, link) bool) {
 		for len(links) > 0 {
 			count := 1
 			for count < len(links) && links[count].other == links[0].other+count {
 				count++
 			}
-			last := links[count-1]
-			if !yield(links[0], last.column+p.actions[last.other]-links[0].column) {
+			if !yield(links[0], links[count-1]) {
 				return
 			}
 			links = links[count:]
@@ -59,10 +58,10 @@ func (p *Polymatrix) newBatchOracle(layout *kernel.Layout, workers *crew.Crew) O
 		for player := task * n / tasks; player < (task+1)*n/tasks; player++ {
 			rewards := kernel.NewMatrix(layout.Segment(v, player), p.actions[player], lanes)
 			clear(rewards.Data)
-			for first, columns := range p.runs(p.linksOf(player)) {
+			for first, last := range runs(p.linksOf(player)) {
 				block := p.block(p.working, player, first)
-				block.Cols = columns
-				set.MatMul(rewards, block, kernel.NewMatrix(x[layout.Index(first.other, 0, 0):], columns, lanes), kernel.Accumulate)
+				block.Cols = last.column + p.actions[last.other] - first.column
+				set.MatMul(rewards, block, kernel.NewMatrix(x[layout.Index(first.other, 0, 0):], block.Cols, lanes), kernel.Accumulate)
 			}
 		}
 	}
@@ -85,18 +84,20 @@ type polymatrixOracle struct {
 
 	squeeze  kernel.Gather // from x to dense, which has no padding
 	dense    []float64
+	base     []float64   // the rewards from dropped columns
 	linedUp  [][]float64 // for each worker
 	v, x     []float64
 	multiply func(worker, task int)
 
 	// parts is the players' rewards from their own matrices, in the layout, and then what they owe their neighbours.
 	parts, reflected []float64
+	deliveries       []kernel.Gather
 	deliver          func(worker, task int)
 }
 
 type polymatrixTask struct {
-	lineUp, delivery kernel.Gather
-	pile             kernel.Pile
+	lineUp kernel.Gather
+	pile   kernel.Pile
 	// Where the task's matrices start in each stream, and its columns in parts.
 	starts [kernel.Streams]int
 	owed   int
@@ -113,39 +114,49 @@ func (t *polymatrixTask) following() (next polymatrixTask) {
 func (p *Polymatrix) newSingleOracle(layout *kernel.Layout, workers *crew.Crew, packed *packing) Oracle {
 	o := &polymatrixOracle{set: layout.Set(), workers: workers, packed: packed, tasks: []polymatrixTask{{owed: layout.Len()}}}
 	o.multiply = o.fold
-	o.deliver = func(_, task int) { o.set.Gather(o.v, o.parts, &o.tasks[task].delivery) }
+	o.deliver = func(_, task int) { o.set.Gather(o.v, o.parts, &o.deliveries[task]) }
 	firstAction := make([]int, len(p.actions)+1)
 	for player, m := range p.actions {
-		o.squeeze.Add(firstAction[player], m, layout.Index(player, 0, 0))
+		if m -= packed.dropped; m > 0 {
+			o.squeeze.Add(firstAction[player], m, layout.Index(player, packed.dropped, 0))
+		}
 		firstAction[player+1] = firstAction[player] + m
 	}
 	o.dense = kernel.Aligned[float64](firstAction[len(p.actions)])
 
 	t, widest, owedTo := &o.tasks[0], 0, make([][]int, len(p.actions))
-	for player, m := range p.actions {
+	for _, matrix := range packed.matrices {
 		if t.pile.Cols() >= taskColumns {
 			o.tasks = append(o.tasks, t.following())
 			t = &o.tasks[len(o.tasks)-1]
 		}
-		links, place, columns := packed.kept(p, player), layout.Index(player, 0, 0), 0
-		for first, width := range p.runs(links) {
-			t.lineUp.Add(t.pile.Cols()+columns, width, firstAction[first.other])
-			columns += width
+		links, column := packed.kept(p, matrix.player), t.pile.Cols()
+		for first, last := range runs(links) {
+			if width := firstAction[last.other+1] - firstAction[first.other]; width > 0 {
+				t.lineUp.Add(column, width, firstAction[first.other])
+				column += width
+			}
 		}
 		if packed.mirror != 0 {
 			for _, l := range links {
 				owedTo[l.other] = append(owedTo[l.other], t.owed+t.pile.Cols()+l.column-links[0].column)
 			}
-			t.delivery.Add(place, m, append(owedTo[player], place)...)
 		}
-		t.pile.Add(place, m, columns)
+		t.pile.Add(layout.Index(matrix.player, 0, 0), matrix.rows, matrix.columns)
 		widest = max(widest, t.pile.Cols())
 	}
 	for range min(workers.Workers(), len(o.tasks)) {
 		o.linedUp = append(o.linedUp, kernel.Aligned[float64](widest))
 	}
-	if packed.mirror != 0 {
-		o.parts, o.reflected = kernel.Aligned[float64](t.owed+t.pile.Cols()), layout.New()
+	if packed.mirror == 0 {
+		o.base = p.againstFirst(layout)
+		return o
+	}
+	o.parts, o.reflected = kernel.Aligned[float64](t.owed+t.pile.Cols()), layout.New()
+	o.deliveries = make([]kernel.Gather, (len(p.actions)+sortedRun-1)/sortedRun)
+	for player, m := range p.actions {
+		place := layout.Index(player, 0, 0)
+		o.deliveries[player/sortedRun].Add(place, m, append(owedTo[player], place)...)
 	}
 	return o
 }
@@ -155,11 +166,12 @@ func (o *polymatrixOracle) Rewards(v, x []float64) {
 	o.set.Gather(o.dense, x, &o.squeeze)
 	if o.packed.mirror == 0 {
 		o.workers.Do(len(o.tasks), o.multiply)
+		o.set.Add(v, v, o.base)
 		return
 	}
 	o.set.Scale(o.reflected, o.packed.mirror, x)
 	o.workers.Do(len(o.tasks), o.multiply)
-	o.workers.Do(len(o.tasks), o.deliver)
+	o.workers.Do(len(o.deliveries), o.deliver)
 }
 
 func (o *polymatrixOracle) fold(worker, task int) {

@@ -91,7 +91,7 @@ func agreesWithExpansion(t *testing.T, g game.Game) {
 
 func TestGeneratedGamesAgreeWithTheirExpansions(t *testing.T) {
 	for _, spec := range []string{
-		"polymatrix:players=1", "polymatrix:actions=3x1x4x2", "polymatrix:players=7,actions=2,degree=1",
+		"polymatrix:players=1", "polymatrix:actions=1x3x1", "polymatrix:actions=3x1x4x2", "polymatrix:players=7,actions=2,degree=1",
 		"polymatrix:actions=5x7x6,zero-sum=true", "polymatrix:players=4,actions=5,degree=1,zero-sum=true",
 		"congestion:players=1", "congestion:actions=3x1x4x2,resources=4,length=2,power=1",
 		"congestion:players=7,actions=2,resources=3,length=2,power=5", "congestion:players=5,actions=3,resources=4,length=2,power=7",
