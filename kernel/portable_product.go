@@ -4,18 +4,26 @@ func foldsGo[T Element, F Float]() folds[T, F] {
 	return folds[T, F]{sum: sumRowsGo[T, F], dot: dotRowsGo[T, F], both: sumAndDotRowsGo[T, F]}
 }
 
-// The folds take four rows at a time, so that each sum or weight is loaded once for all four.
+// fromQuarters returns the k-th row of each quarter of the list. The folds take these
+// together, so that each sum or weight is loaded once for four rows and memory is still read in order.
+func fromQuarters(rows []int32, k int) [4]int32 {
+	quarter := len(rows) / 4
+	return [4]int32{rows[k], rows[k+quarter], rows[k+2*quarter], rows[k+3*quarter]}
+}
+
+func leftOver(rows []int32) []int32 { return rows[len(rows)&^3:] }
 
 func sumRowsGo[T Element, F Float](sums, weights, _, _ []F, data []T, rows []int32, stride int) {
 	row := func(r int32) []T { return data[int(r)*stride:][:len(sums)] }
-	for ; len(rows) >= 4; rows = rows[4:] {
-		w0, w1, w2, w3 := weights[rows[0]], weights[rows[1]], weights[rows[2]], weights[rows[3]]
-		a0, a1, a2, a3 := row(rows[0]), row(rows[1]), row(rows[2]), row(rows[3])
+	for k := range len(rows) / 4 {
+		four := fromQuarters(rows, k)
+		w0, w1, w2, w3 := weights[four[0]], weights[four[1]], weights[four[2]], weights[four[3]]
+		a0, a1, a2, a3 := row(four[0]), row(four[1]), row(four[2]), row(four[3])
 		for c := range sums {
 			sums[c] += (w0*F(a0[c]) + w1*F(a1[c])) + (w2*F(a2[c]) + w3*F(a3[c]))
 		}
 	}
-	for _, r := range rows {
+	for _, r := range leftOver(rows) {
 		w := weights[r]
 		for c, value := range row(r) {
 			sums[c] += w * F(value)
@@ -25,18 +33,19 @@ func sumRowsGo[T Element, F Float](sums, weights, _, _ []F, data []T, rows []int
 
 func dotRowsGo[T Element, F Float](_, _, dots, weights []F, data []T, rows []int32, stride int) {
 	row := func(r int32) []T { return data[int(r)*stride:][:len(weights)] }
-	for ; len(rows) >= 4; rows = rows[4:] {
+	for k := range len(rows) / 4 {
+		four := fromQuarters(rows, k)
 		var s0, s1, s2, s3 F
-		a0, a1, a2, a3 := row(rows[0]), row(rows[1]), row(rows[2]), row(rows[3])
+		a0, a1, a2, a3 := row(four[0]), row(four[1]), row(four[2]), row(four[3])
 		for c, w := range weights {
 			s0 += w * F(a0[c])
 			s1 += w * F(a1[c])
 			s2 += w * F(a2[c])
 			s3 += w * F(a3[c])
 		}
-		dots[rows[0]], dots[rows[1]], dots[rows[2]], dots[rows[3]] = s0, s1, s2, s3
+		dots[four[0]], dots[four[1]], dots[four[2]], dots[four[3]] = s0, s1, s2, s3
 	}
-	for _, r := range rows {
+	for _, r := range leftOver(rows) {
 		var sum F
 		for c, value := range row(r) {
 			sum += weights[c] * F(value)
@@ -47,12 +56,15 @@ func dotRowsGo[T Element, F Float](_, _, dots, weights []F, data []T, rows []int
 
 // sumAndDotRowsGo reads a few rows twice while they are still in the nearest cache.
 func sumAndDotRowsGo[T Element, F Float](sums, rowWeights, dots, colWeights []F, data []T, rows []int32, stride int) {
-	for len(rows) > 0 {
-		few := rows[:min(4, len(rows))]
+	both := func(few []int32) {
 		sumRowsGo(sums, rowWeights, nil, nil, data, few, stride)
 		dotRowsGo(nil, nil, dots, colWeights, data, few, stride)
-		rows = rows[len(few):]
 	}
+	for k := range len(rows) / 4 {
+		four := fromQuarters(rows, k)
+		both(four[:])
+	}
+	both(leftOver(rows))
 }
 
 func combineGo[F Float](dst, weights, a []F, stride int) {

@@ -18,6 +18,7 @@ func Aligned[T Element](n int) []T {
 	size := int(unsafe.Sizeof(T(0)))
 	perLine := cacheLine / size
 	raw := make([]T, (n+perLine-1)/perLine*perLine+perLine)
+	preferHugePages(unsafe.Pointer(&raw[0]), len(raw)*size)
 	skip := int(-uintptr(unsafe.Pointer(&raw[0]))%cacheLine) / size
 	return raw[skip : skip+n : skip+n]
 }
