@@ -89,7 +89,7 @@ func (b *batch) review(x []float64) {
 	b.together = 0
 	for i, lane := range b.playing {
 		saved += b.costs[lane]
-		if gain := saved - (set.Pad(i+1)+productOverhead)*b.tensor.size(); gain > best && i > 0 {
+		if gain := saved - (set.Pad(i+1)+productOverhead)*b.tensor.size(); gain > best && i > 0 && b.tensor.widensCheaply() {
 			b.together, best = i+1, gain
 		}
 	}
@@ -97,6 +97,12 @@ func (b *batch) review(x []float64) {
 		b.product = newAbreast(b.tensor, set.NewLayout(b.tensor.shape, b.together), b.team)
 	}
 	b.apart.serve(b.playing[b.together:])
+}
+
+// widensCheaply reports whether a product can have the payoffs in float64 without a large copy.
+func (t *Tensor) widensCheaply() bool {
+	const mostWidened = 1 << 22
+	return t.players[0].single == nil || t.size() <= mostWidened
 }
 
 func (b *batch) costApart(x []float64, lane int) int {

@@ -93,3 +93,23 @@ func TestCopiesStayWithinTheirShareOfMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestBatchDoesNotWidenLargeFloat32Payoffs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a large game")
+	}
+	shape, payoffs := []int{1500, 1500}, make([]float32, 1500*1500)
+	for k := range payoffs {
+		payoffs[k] = float32(k%7) / 8
+	}
+	u := mustNew(t, shape, [][]float32{payoffs, payoffs})
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	r := newRig(kernel.Best(), 8, tensor.Options{}, u)
+	r.play(1, strategies(seeded(), shape, 1, 0))
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > uint64(4*len(payoffs)) {
+		t.Errorf("allocated %d bytes", allocated)
+	}
+	r.expect(t, u, 7, rounding)
+}
