@@ -45,7 +45,9 @@ def test_a_time_limit_gives_the_answer_so_far_with_progress():
         lambda: hindsight.solve([[[3, -1], [-2, 1]], [[-3, 1], [2, -1]]], timeout=20, **HOPELESS),
         lambda: hindsight.solve(hindsight.load("zero-sum:actions=700x700"), "ce", weights=[1, 0], timeout=20),
         lambda: hindsight.solve(hindsight.load("zero-sum:actions=700x700"), "ce", select="entropy", timeout=20),
-        lambda: hindsight.solve_many(np.tile(EASY_THEN_HARD[1:, :, :30, :30], (300, 1, 1, 1)), "ce", select="gini", threads=2),
+        lambda: hindsight.solve_many(
+            np.tile(EASY_THEN_HARD[1:, :, :30, :30], (300, 1, 1, 1)), "ce", select="gini", threads=2
+        ),
         lambda: hindsight.solve_many(EASY_THEN_HARD, "ce", select="gini", timeout=20, threads=2),
         lambda: hindsight.learn(PAYOFFS, "omwu", 1e12, timeout=20),
     ],
