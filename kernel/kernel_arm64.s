@@ -1327,8 +1327,8 @@ loop3:
 	WORD $0x4ead1daa // mov v10.16b, v13.16b
 	WORD $0x4ead1dab // mov v11.16b, v13.16b
 	WORD $0x4ead1dac // mov v12.16b, v13.16b
-	WORD $0x3dc0372e // ldr q14, [x25, #208]
-	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
+	WORD $0x3dc0372d // ldr q13, [x25, #208]
+	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
 	WORD $0x3dc03729 // ldr q9, [x25, #208]
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	WORD $0x3dc0372a // ldr q10, [x25, #208]
@@ -1336,9 +1336,9 @@ loop3:
 	WORD $0x3dc0372b // ldr q11, [x25, #208]
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
 	WORD $0x3dc03b2c // ldr q12, [x25, #224]
-	WORD $0x4e61cdcc // fmla v12.2d, v14.2d, v1.2d
-	WORD $0x3dc03b2e // ldr q14, [x25, #224]
-	WORD $0x4e62cd2e // fmla v14.2d, v9.2d, v2.2d
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	WORD $0x3dc03b2d // ldr q13, [x25, #224]
+	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
 	WORD $0x3dc03b29 // ldr q9, [x25, #224]
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
 	WORD $0x3dc03b2a // ldr q10, [x25, #224]
@@ -1346,9 +1346,9 @@ loop3:
 	WORD $0x3dc03f2b // ldr q11, [x25, #240]
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
 	WORD $0x3dc03f2c // ldr q12, [x25, #240]
-	WORD $0x4e62cdcc // fmla v12.2d, v14.2d, v2.2d
-	WORD $0x3dc03f2e // ldr q14, [x25, #240]
-	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
+	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
+	WORD $0x3dc03f2d // ldr q13, [x25, #240]
+	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
 	WORD $0x3dc03f29 // ldr q9, [x25, #240]
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
 	WORD $0x3dc0432a // ldr q10, [x25, #256]
@@ -1356,9 +1356,9 @@ loop3:
 	WORD $0x3dc0432b // ldr q11, [x25, #256]
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
 	WORD $0x3dc0432c // ldr q12, [x25, #256]
-	WORD $0x4e63cdcc // fmla v12.2d, v14.2d, v3.2d
-	WORD $0x3dc0432e // ldr q14, [x25, #256]
-	WORD $0x4e64cd2e // fmla v14.2d, v9.2d, v4.2d
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	WORD $0x3dc0432d // ldr q13, [x25, #256]
+	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
 	WORD $0x3dc04729 // ldr q9, [x25, #272]
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
 	WORD $0x3dc0472a // ldr q10, [x25, #272]
@@ -1366,9 +1366,9 @@ loop3:
 	WORD $0x3dc0472b // ldr q11, [x25, #272]
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
 	WORD $0x3dc0472c // ldr q12, [x25, #272]
-	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
-	WORD $0x3dc04b2e // ldr q14, [x25, #288]
-	WORD $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
+	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
+	WORD $0x3dc04b2d // ldr q13, [x25, #288]
+	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
 	WORD $0x3dc04b29 // ldr q9, [x25, #288]
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	WORD $0x3dc04b2a // ldr q10, [x25, #288]
@@ -1376,9 +1376,9 @@ loop3:
 	WORD $0x3dc04b2b // ldr q11, [x25, #288]
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
 	WORD $0x3dc04f2c // ldr q12, [x25, #304]
-	WORD $0x4e61cdcc // fmla v12.2d, v14.2d, v1.2d
-	WORD $0x3dc04f2e // ldr q14, [x25, #304]
-	WORD $0x4e62cd2e // fmla v14.2d, v9.2d, v2.2d
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	WORD $0x3dc04f2d // ldr q13, [x25, #304]
+	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
 	WORD $0x3dc04f29 // ldr q9, [x25, #304]
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
 	WORD $0x3dc04f2a // ldr q10, [x25, #304]
@@ -1386,9 +1386,9 @@ loop3:
 	WORD $0x3dc0532b // ldr q11, [x25, #320]
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
 	WORD $0x3dc0532c // ldr q12, [x25, #320]
-	WORD $0x4e62cdcc // fmla v12.2d, v14.2d, v2.2d
-	WORD $0x3dc0532e // ldr q14, [x25, #320]
-	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
+	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
+	WORD $0x3dc0532d // ldr q13, [x25, #320]
+	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
 	WORD $0x3dc05329 // ldr q9, [x25, #320]
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
 	WORD $0x3dc0572a // ldr q10, [x25, #336]
@@ -1396,9 +1396,9 @@ loop3:
 	WORD $0x3dc0572b // ldr q11, [x25, #336]
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
 	WORD $0x3dc0572c // ldr q12, [x25, #336]
-	WORD $0x4e63cdcc // fmla v12.2d, v14.2d, v3.2d
-	WORD $0x3dc0572e // ldr q14, [x25, #336]
-	WORD $0x4e64cd2e // fmla v14.2d, v9.2d, v4.2d
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	WORD $0x3dc0572d // ldr q13, [x25, #336]
+	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
 	WORD $0x3dc05b29 // ldr q9, [x25, #352]
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
 	WORD $0x3dc05b2a // ldr q10, [x25, #352]
@@ -1406,7 +1406,7 @@ loop3:
 	WORD $0x3dc05b2b // ldr q11, [x25, #352]
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
 	WORD $0x3dc05b2c // ldr q12, [x25, #352]
-	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
+	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
 	WORD $0x3dc05f2d // ldr q13, [x25, #368]
 	WORD $0x6e6de4a1 // fcmge v1.2d, v5.2d, v13.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
@@ -1454,26 +1454,26 @@ loop5:
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
 	WORD $0x3dc03324 // ldr q4, [x25, #192]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc03725 // ldr q5, [x25, #208]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x3dc03724 // ldr q4, [x25, #208]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc03b23 // ldr q3, [x25, #224]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc03f25 // ldr q5, [x25, #240]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x3dc03f24 // ldr q4, [x25, #240]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc04323 // ldr q3, [x25, #256]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc04725 // ldr q5, [x25, #272]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x3dc04724 // ldr q4, [x25, #272]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc04b23 // ldr q3, [x25, #288]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc04f25 // ldr q5, [x25, #304]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x3dc04f24 // ldr q4, [x25, #304]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc05323 // ldr q3, [x25, #320]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc05725 // ldr q5, [x25, #336]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x3dc05724 // ldr q4, [x25, #336]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc05b23 // ldr q3, [x25, #352]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
 	WORD $0x3dc05f24 // ldr q4, [x25, #368]
 	WORD $0x6e64e441 // fcmge v1.2d, v2.2d, v4.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
@@ -1504,26 +1504,26 @@ done4:
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
 	WORD $0x3dc03324 // ldr q4, [x25, #192]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc03725 // ldr q5, [x25, #208]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x3dc03724 // ldr q4, [x25, #208]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc03b23 // ldr q3, [x25, #224]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc03f25 // ldr q5, [x25, #240]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x3dc03f24 // ldr q4, [x25, #240]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc04323 // ldr q3, [x25, #256]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc04725 // ldr q5, [x25, #272]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x3dc04724 // ldr q4, [x25, #272]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc04b23 // ldr q3, [x25, #288]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc04f25 // ldr q5, [x25, #304]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x3dc04f24 // ldr q4, [x25, #304]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc05323 // ldr q3, [x25, #320]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
-	WORD $0x3dc05725 // ldr q5, [x25, #336]
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
+	WORD $0x3dc05724 // ldr q4, [x25, #336]
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
 	WORD $0x3dc05b23 // ldr q3, [x25, #352]
-	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
 	WORD $0x3dc05f24 // ldr q4, [x25, #368]
 	WORD $0x6e64e441 // fcmge v1.2d, v2.2d, v4.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
@@ -1587,8 +1587,8 @@ loop3:
 	WORD $0x4ead1daa // mov v10.16b, v13.16b
 	WORD $0x4ead1dab // mov v11.16b, v13.16b
 	WORD $0x4ead1dac // mov v12.16b, v13.16b
-	WORD $0x3dc07b2e // ldr q14, [x25, #480]
-	WORD $0x4e21cd2e // fmla v14.4s, v9.4s, v1.4s
+	WORD $0x3dc07b2d // ldr q13, [x25, #480]
+	WORD $0x4e21cd2d // fmla v13.4s, v9.4s, v1.4s
 	WORD $0x3dc07b29 // ldr q9, [x25, #480]
 	WORD $0x4e22cd49 // fmla v9.4s, v10.4s, v2.4s
 	WORD $0x3dc07b2a // ldr q10, [x25, #480]
@@ -1596,9 +1596,9 @@ loop3:
 	WORD $0x3dc07b2b // ldr q11, [x25, #480]
 	WORD $0x4e24cd8b // fmla v11.4s, v12.4s, v4.4s
 	WORD $0x3dc07f2c // ldr q12, [x25, #496]
-	WORD $0x4e21cdcc // fmla v12.4s, v14.4s, v1.4s
-	WORD $0x3dc07f2e // ldr q14, [x25, #496]
-	WORD $0x4e22cd2e // fmla v14.4s, v9.4s, v2.4s
+	WORD $0x4e21cdac // fmla v12.4s, v13.4s, v1.4s
+	WORD $0x3dc07f2d // ldr q13, [x25, #496]
+	WORD $0x4e22cd2d // fmla v13.4s, v9.4s, v2.4s
 	WORD $0x3dc07f29 // ldr q9, [x25, #496]
 	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
 	WORD $0x3dc07f2a // ldr q10, [x25, #496]
@@ -1606,9 +1606,9 @@ loop3:
 	WORD $0x3dc0832b // ldr q11, [x25, #512]
 	WORD $0x4e21cd8b // fmla v11.4s, v12.4s, v1.4s
 	WORD $0x3dc0832c // ldr q12, [x25, #512]
-	WORD $0x4e22cdcc // fmla v12.4s, v14.4s, v2.4s
-	WORD $0x3dc0832e // ldr q14, [x25, #512]
-	WORD $0x4e23cd2e // fmla v14.4s, v9.4s, v3.4s
+	WORD $0x4e22cdac // fmla v12.4s, v13.4s, v2.4s
+	WORD $0x3dc0832d // ldr q13, [x25, #512]
+	WORD $0x4e23cd2d // fmla v13.4s, v9.4s, v3.4s
 	WORD $0x3dc08329 // ldr q9, [x25, #512]
 	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
 	WORD $0x3dc0872a // ldr q10, [x25, #528]
@@ -1616,9 +1616,9 @@ loop3:
 	WORD $0x3dc0872b // ldr q11, [x25, #528]
 	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
 	WORD $0x3dc0872c // ldr q12, [x25, #528]
-	WORD $0x4e23cdcc // fmla v12.4s, v14.4s, v3.4s
-	WORD $0x3dc0872e // ldr q14, [x25, #528]
-	WORD $0x4e24cd2e // fmla v14.4s, v9.4s, v4.4s
+	WORD $0x4e23cdac // fmla v12.4s, v13.4s, v3.4s
+	WORD $0x3dc0872d // ldr q13, [x25, #528]
+	WORD $0x4e24cd2d // fmla v13.4s, v9.4s, v4.4s
 	WORD $0x3dc08b29 // ldr q9, [x25, #544]
 	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
 	WORD $0x3dc08b2a // ldr q10, [x25, #544]
@@ -1626,7 +1626,7 @@ loop3:
 	WORD $0x3dc08b2b // ldr q11, [x25, #544]
 	WORD $0x4e23cd8b // fmla v11.4s, v12.4s, v3.4s
 	WORD $0x3dc08b2c // ldr q12, [x25, #544]
-	WORD $0x4e24cdcc // fmla v12.4s, v14.4s, v4.4s
+	WORD $0x4e24cdac // fmla v12.4s, v13.4s, v4.4s
 	WORD $0x3dc08f2d // ldr q13, [x25, #560]
 	WORD $0x6e2de4a1 // fcmge v1.4s, v5.4s, v13.4s
 	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
@@ -1674,20 +1674,20 @@ loop5:
 	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
 	WORD $0x3dc07724 // ldr q4, [x25, #464]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc07b25 // ldr q5, [x25, #480]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x3dc07b24 // ldr q4, [x25, #480]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x3dc07f23 // ldr q3, [x25, #496]
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08325 // ldr q5, [x25, #512]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x3dc08324 // ldr q4, [x25, #512]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x3dc08723 // ldr q3, [x25, #528]
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08b25 // ldr q5, [x25, #544]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc08f24 // ldr q4, [x25, #560]
-	WORD $0x6e24e441 // fcmge v1.4s, v2.4s, v4.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x3dc08b24 // ldr q4, [x25, #544]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	WORD $0x3dc08f23 // ldr q3, [x25, #560]
+	WORD $0x6e23e441 // fcmge v1.4s, v2.4s, v3.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	ADD R3<<2, R0, R16
 	WORD $0x3d800201 // str q1, [x16, #0]
@@ -1716,20 +1716,20 @@ done4:
 	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
 	WORD $0x3dc07724 // ldr q4, [x25, #464]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc07b25 // ldr q5, [x25, #480]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x3dc07b24 // ldr q4, [x25, #480]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x3dc07f23 // ldr q3, [x25, #496]
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08325 // ldr q5, [x25, #512]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x3dc08324 // ldr q4, [x25, #512]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x3dc08723 // ldr q3, [x25, #528]
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08b25 // ldr q5, [x25, #544]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc08f24 // ldr q4, [x25, #560]
-	WORD $0x6e24e441 // fcmge v1.4s, v2.4s, v4.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x3dc08b24 // ldr q4, [x25, #544]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	WORD $0x3dc08f23 // ldr q3, [x25, #560]
+	WORD $0x6e23e441 // fcmge v1.4s, v2.4s, v3.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	ADD R3<<2, R0, R16
 	WORD $0xbd000201 // str s1, [x16, #0]
@@ -1753,20 +1753,20 @@ longer7:
 	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
 	WORD $0x3dc07724 // ldr q4, [x25, #464]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc07b25 // ldr q5, [x25, #480]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x3dc07b24 // ldr q4, [x25, #480]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x3dc07f23 // ldr q3, [x25, #496]
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08325 // ldr q5, [x25, #512]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x3dc08324 // ldr q4, [x25, #512]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x3dc08723 // ldr q3, [x25, #528]
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08b25 // ldr q5, [x25, #544]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc08f24 // ldr q4, [x25, #560]
-	WORD $0x6e24e441 // fcmge v1.4s, v2.4s, v4.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x3dc08b24 // ldr q4, [x25, #544]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	WORD $0x3dc08f23 // ldr q3, [x25, #560]
+	WORD $0x6e23e441 // fcmge v1.4s, v2.4s, v3.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	ADD R3<<2, R0, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
@@ -1790,20 +1790,20 @@ longer8:
 	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
 	WORD $0x3dc07724 // ldr q4, [x25, #464]
 	WORD $0x4ea41c83 // mov v3.16b, v4.16b
-	WORD $0x3dc07b25 // ldr q5, [x25, #480]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x3dc07b24 // ldr q4, [x25, #480]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x3dc07f23 // ldr q3, [x25, #496]
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08325 // ldr q5, [x25, #512]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x3dc08324 // ldr q4, [x25, #512]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x3dc08723 // ldr q3, [x25, #528]
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	WORD $0x3dc08b25 // ldr q5, [x25, #544]
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x3dc08f24 // ldr q4, [x25, #560]
-	WORD $0x6e24e441 // fcmge v1.4s, v2.4s, v4.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	WORD $0x3dc08b24 // ldr q4, [x25, #544]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	WORD $0x3dc08f23 // ldr q3, [x25, #560]
+	WORD $0x6e23e441 // fcmge v1.4s, v2.4s, v3.4s
 	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	ADD R3<<2, R0, R16
 	WORD $0xfd000201 // str d1, [x16, #0]
@@ -1918,8 +1918,8 @@ loop9:
 	WORD $0x4eae1dcb // mov v11.16b, v14.16b
 	WORD $0x4eae1dcc // mov v12.16b, v14.16b
 	WORD $0x4eae1dcd // mov v13.16b, v14.16b
-	WORD $0x3dc0372f // ldr q15, [x25, #208]
-	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
+	WORD $0x3dc0372e // ldr q14, [x25, #208]
+	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
 	WORD $0x3dc0372a // ldr q10, [x25, #208]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
 	WORD $0x3dc0372b // ldr q11, [x25, #208]
@@ -1927,9 +1927,9 @@ loop9:
 	WORD $0x3dc0372c // ldr q12, [x25, #208]
 	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
 	WORD $0x3dc03b2d // ldr q13, [x25, #224]
-	WORD $0x4e62cded // fmla v13.2d, v15.2d, v2.2d
-	WORD $0x3dc03b2f // ldr q15, [x25, #224]
-	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
+	WORD $0x4e62cdcd // fmla v13.2d, v14.2d, v2.2d
+	WORD $0x3dc03b2e // ldr q14, [x25, #224]
+	WORD $0x4e63cd4e // fmla v14.2d, v10.2d, v3.2d
 	WORD $0x3dc03b2a // ldr q10, [x25, #224]
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
 	WORD $0x3dc03b2b // ldr q11, [x25, #224]
@@ -1937,9 +1937,9 @@ loop9:
 	WORD $0x3dc03f2c // ldr q12, [x25, #240]
 	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
 	WORD $0x3dc03f2d // ldr q13, [x25, #240]
-	WORD $0x4e63cded // fmla v13.2d, v15.2d, v3.2d
-	WORD $0x3dc03f2f // ldr q15, [x25, #240]
-	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
+	WORD $0x4e63cdcd // fmla v13.2d, v14.2d, v3.2d
+	WORD $0x3dc03f2e // ldr q14, [x25, #240]
+	WORD $0x4e64cd4e // fmla v14.2d, v10.2d, v4.2d
 	WORD $0x3dc03f2a // ldr q10, [x25, #240]
 	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
 	WORD $0x3dc0432b // ldr q11, [x25, #256]
@@ -1947,9 +1947,9 @@ loop9:
 	WORD $0x3dc0432c // ldr q12, [x25, #256]
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
 	WORD $0x3dc0432d // ldr q13, [x25, #256]
-	WORD $0x4e64cded // fmla v13.2d, v15.2d, v4.2d
-	WORD $0x3dc0432f // ldr q15, [x25, #256]
-	WORD $0x4e65cd4f // fmla v15.2d, v10.2d, v5.2d
+	WORD $0x4e64cdcd // fmla v13.2d, v14.2d, v4.2d
+	WORD $0x3dc0432e // ldr q14, [x25, #256]
+	WORD $0x4e65cd4e // fmla v14.2d, v10.2d, v5.2d
 	WORD $0x3dc0472a // ldr q10, [x25, #272]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
 	WORD $0x3dc0472b // ldr q11, [x25, #272]
@@ -1957,9 +1957,9 @@ loop9:
 	WORD $0x3dc0472c // ldr q12, [x25, #272]
 	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
 	WORD $0x3dc0472d // ldr q13, [x25, #272]
-	WORD $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
-	WORD $0x3dc04b2f // ldr q15, [x25, #288]
-	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
+	WORD $0x4e65cdcd // fmla v13.2d, v14.2d, v5.2d
+	WORD $0x3dc04b2e // ldr q14, [x25, #288]
+	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
 	WORD $0x3dc04b2a // ldr q10, [x25, #288]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
 	WORD $0x3dc04b2b // ldr q11, [x25, #288]
@@ -1967,9 +1967,9 @@ loop9:
 	WORD $0x3dc04b2c // ldr q12, [x25, #288]
 	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
 	WORD $0x3dc04f2d // ldr q13, [x25, #304]
-	WORD $0x4e62cded // fmla v13.2d, v15.2d, v2.2d
-	WORD $0x3dc04f2f // ldr q15, [x25, #304]
-	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
+	WORD $0x4e62cdcd // fmla v13.2d, v14.2d, v2.2d
+	WORD $0x3dc04f2e // ldr q14, [x25, #304]
+	WORD $0x4e63cd4e // fmla v14.2d, v10.2d, v3.2d
 	WORD $0x3dc04f2a // ldr q10, [x25, #304]
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
 	WORD $0x3dc04f2b // ldr q11, [x25, #304]
@@ -1977,9 +1977,9 @@ loop9:
 	WORD $0x3dc0532c // ldr q12, [x25, #320]
 	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
 	WORD $0x3dc0532d // ldr q13, [x25, #320]
-	WORD $0x4e63cded // fmla v13.2d, v15.2d, v3.2d
-	WORD $0x3dc0532f // ldr q15, [x25, #320]
-	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
+	WORD $0x4e63cdcd // fmla v13.2d, v14.2d, v3.2d
+	WORD $0x3dc0532e // ldr q14, [x25, #320]
+	WORD $0x4e64cd4e // fmla v14.2d, v10.2d, v4.2d
 	WORD $0x3dc0532a // ldr q10, [x25, #320]
 	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
 	WORD $0x3dc0572b // ldr q11, [x25, #336]
@@ -1987,9 +1987,9 @@ loop9:
 	WORD $0x3dc0572c // ldr q12, [x25, #336]
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
 	WORD $0x3dc0572d // ldr q13, [x25, #336]
-	WORD $0x4e64cded // fmla v13.2d, v15.2d, v4.2d
-	WORD $0x3dc0572f // ldr q15, [x25, #336]
-	WORD $0x4e65cd4f // fmla v15.2d, v10.2d, v5.2d
+	WORD $0x4e64cdcd // fmla v13.2d, v14.2d, v4.2d
+	WORD $0x3dc0572e // ldr q14, [x25, #336]
+	WORD $0x4e65cd4e // fmla v14.2d, v10.2d, v5.2d
 	WORD $0x3dc05b2a // ldr q10, [x25, #352]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
 	WORD $0x3dc05b2b // ldr q11, [x25, #352]
@@ -1997,7 +1997,7 @@ loop9:
 	WORD $0x3dc05b2c // ldr q12, [x25, #352]
 	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
 	WORD $0x3dc05b2d // ldr q13, [x25, #352]
-	WORD $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
+	WORD $0x4e65cdcd // fmla v13.2d, v14.2d, v5.2d
 	WORD $0x3dc0932e // ldr q14, [x25, #576]
 	WORD $0x6e6ee4c2 // fcmge v2.2d, v6.2d, v14.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
@@ -2049,26 +2049,26 @@ loop11:
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
 	WORD $0x3dc03325 // ldr q5, [x25, #192]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc03726 // ldr q6, [x25, #208]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x3dc03725 // ldr q5, [x25, #208]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc03b24 // ldr q4, [x25, #224]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc03f26 // ldr q6, [x25, #240]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x3dc03f25 // ldr q5, [x25, #240]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc04324 // ldr q4, [x25, #256]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc04726 // ldr q6, [x25, #272]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x3dc04725 // ldr q5, [x25, #272]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc04b24 // ldr q4, [x25, #288]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc04f26 // ldr q6, [x25, #304]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x3dc04f25 // ldr q5, [x25, #304]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc05324 // ldr q4, [x25, #320]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc05726 // ldr q6, [x25, #336]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x3dc05725 // ldr q5, [x25, #336]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc05b24 // ldr q4, [x25, #352]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
 	WORD $0x3dc09325 // ldr q5, [x25, #576]
 	WORD $0x6e65e462 // fcmge v2.2d, v3.2d, v5.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
@@ -2100,26 +2100,26 @@ done10:
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
 	WORD $0x3dc03325 // ldr q5, [x25, #192]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc03726 // ldr q6, [x25, #208]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x3dc03725 // ldr q5, [x25, #208]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc03b24 // ldr q4, [x25, #224]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc03f26 // ldr q6, [x25, #240]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x3dc03f25 // ldr q5, [x25, #240]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc04324 // ldr q4, [x25, #256]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc04726 // ldr q6, [x25, #272]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x3dc04725 // ldr q5, [x25, #272]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc04b24 // ldr q4, [x25, #288]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc04f26 // ldr q6, [x25, #304]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x3dc04f25 // ldr q5, [x25, #304]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc05324 // ldr q4, [x25, #320]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x3dc05726 // ldr q6, [x25, #336]
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	WORD $0x3dc05725 // ldr q5, [x25, #336]
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
 	WORD $0x3dc05b24 // ldr q4, [x25, #352]
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
 	WORD $0x3dc09325 // ldr q5, [x25, #576]
 	WORD $0x6e65e462 // fcmge v2.2d, v3.2d, v5.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
@@ -2320,8 +2320,8 @@ loop11:
 	WORD $0x4eae1dcb // mov v11.16b, v14.16b
 	WORD $0x4eae1dcc // mov v12.16b, v14.16b
 	WORD $0x4eae1dcd // mov v13.16b, v14.16b
-	WORD $0x3dc07b2f // ldr q15, [x25, #480]
-	WORD $0x4e22cd4f // fmla v15.4s, v10.4s, v2.4s
+	WORD $0x3dc07b2e // ldr q14, [x25, #480]
+	WORD $0x4e22cd4e // fmla v14.4s, v10.4s, v2.4s
 	WORD $0x3dc07b2a // ldr q10, [x25, #480]
 	WORD $0x4e23cd6a // fmla v10.4s, v11.4s, v3.4s
 	WORD $0x3dc07b2b // ldr q11, [x25, #480]
@@ -2329,9 +2329,9 @@ loop11:
 	WORD $0x3dc07b2c // ldr q12, [x25, #480]
 	WORD $0x4e25cdac // fmla v12.4s, v13.4s, v5.4s
 	WORD $0x3dc07f2d // ldr q13, [x25, #496]
-	WORD $0x4e22cded // fmla v13.4s, v15.4s, v2.4s
-	WORD $0x3dc07f2f // ldr q15, [x25, #496]
-	WORD $0x4e23cd4f // fmla v15.4s, v10.4s, v3.4s
+	WORD $0x4e22cdcd // fmla v13.4s, v14.4s, v2.4s
+	WORD $0x3dc07f2e // ldr q14, [x25, #496]
+	WORD $0x4e23cd4e // fmla v14.4s, v10.4s, v3.4s
 	WORD $0x3dc07f2a // ldr q10, [x25, #496]
 	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
 	WORD $0x3dc07f2b // ldr q11, [x25, #496]
@@ -2339,9 +2339,9 @@ loop11:
 	WORD $0x3dc0832c // ldr q12, [x25, #512]
 	WORD $0x4e22cdac // fmla v12.4s, v13.4s, v2.4s
 	WORD $0x3dc0832d // ldr q13, [x25, #512]
-	WORD $0x4e23cded // fmla v13.4s, v15.4s, v3.4s
-	WORD $0x3dc0832f // ldr q15, [x25, #512]
-	WORD $0x4e24cd4f // fmla v15.4s, v10.4s, v4.4s
+	WORD $0x4e23cdcd // fmla v13.4s, v14.4s, v3.4s
+	WORD $0x3dc0832e // ldr q14, [x25, #512]
+	WORD $0x4e24cd4e // fmla v14.4s, v10.4s, v4.4s
 	WORD $0x3dc0832a // ldr q10, [x25, #512]
 	WORD $0x4e25cd6a // fmla v10.4s, v11.4s, v5.4s
 	WORD $0x3dc0872b // ldr q11, [x25, #528]
@@ -2349,9 +2349,9 @@ loop11:
 	WORD $0x3dc0872c // ldr q12, [x25, #528]
 	WORD $0x4e23cdac // fmla v12.4s, v13.4s, v3.4s
 	WORD $0x3dc0872d // ldr q13, [x25, #528]
-	WORD $0x4e24cded // fmla v13.4s, v15.4s, v4.4s
-	WORD $0x3dc0872f // ldr q15, [x25, #528]
-	WORD $0x4e25cd4f // fmla v15.4s, v10.4s, v5.4s
+	WORD $0x4e24cdcd // fmla v13.4s, v14.4s, v4.4s
+	WORD $0x3dc0872e // ldr q14, [x25, #528]
+	WORD $0x4e25cd4e // fmla v14.4s, v10.4s, v5.4s
 	WORD $0x3dc08b2a // ldr q10, [x25, #544]
 	WORD $0x4e22cd6a // fmla v10.4s, v11.4s, v2.4s
 	WORD $0x3dc08b2b // ldr q11, [x25, #544]
@@ -2359,7 +2359,7 @@ loop11:
 	WORD $0x3dc08b2c // ldr q12, [x25, #544]
 	WORD $0x4e24cdac // fmla v12.4s, v13.4s, v4.4s
 	WORD $0x3dc08b2d // ldr q13, [x25, #544]
-	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	WORD $0x4e25cdcd // fmla v13.4s, v14.4s, v5.4s
 	WORD $0x3dc0972e // ldr q14, [x25, #592]
 	WORD $0x6e2ee4c2 // fcmge v2.4s, v6.4s, v14.4s
 	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
@@ -2411,20 +2411,20 @@ loop13:
 	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
 	WORD $0x3dc07725 // ldr q5, [x25, #464]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc07b26 // ldr q6, [x25, #480]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	WORD $0x3dc07b25 // ldr q5, [x25, #480]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x3dc07f24 // ldr q4, [x25, #496]
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08326 // ldr q6, [x25, #512]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x3dc08325 // ldr q5, [x25, #512]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x3dc08724 // ldr q4, [x25, #528]
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08b26 // ldr q6, [x25, #544]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc09725 // ldr q5, [x25, #592]
-	WORD $0x6e25e462 // fcmge v2.4s, v3.4s, v5.4s
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x3dc08b25 // ldr q5, [x25, #544]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	WORD $0x3dc09724 // ldr q4, [x25, #592]
+	WORD $0x6e24e462 // fcmge v2.4s, v3.4s, v4.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD R3<<2, R0, R16
 	WORD $0x3d800202 // str q2, [x16, #0]
@@ -2454,20 +2454,20 @@ done12:
 	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
 	WORD $0x3dc07725 // ldr q5, [x25, #464]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc07b26 // ldr q6, [x25, #480]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	WORD $0x3dc07b25 // ldr q5, [x25, #480]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x3dc07f24 // ldr q4, [x25, #496]
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08326 // ldr q6, [x25, #512]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x3dc08325 // ldr q5, [x25, #512]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x3dc08724 // ldr q4, [x25, #528]
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08b26 // ldr q6, [x25, #544]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc09725 // ldr q5, [x25, #592]
-	WORD $0x6e25e462 // fcmge v2.4s, v3.4s, v5.4s
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x3dc08b25 // ldr q5, [x25, #544]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	WORD $0x3dc09724 // ldr q4, [x25, #592]
+	WORD $0x6e24e462 // fcmge v2.4s, v3.4s, v4.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD R3<<2, R0, R16
 	WORD $0xbd000202 // str s2, [x16, #0]
@@ -2496,20 +2496,20 @@ longer15:
 	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
 	WORD $0x3dc07725 // ldr q5, [x25, #464]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc07b26 // ldr q6, [x25, #480]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	WORD $0x3dc07b25 // ldr q5, [x25, #480]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x3dc07f24 // ldr q4, [x25, #496]
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08326 // ldr q6, [x25, #512]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x3dc08325 // ldr q5, [x25, #512]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x3dc08724 // ldr q4, [x25, #528]
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08b26 // ldr q6, [x25, #544]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc09725 // ldr q5, [x25, #592]
-	WORD $0x6e25e462 // fcmge v2.4s, v3.4s, v5.4s
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x3dc08b25 // ldr q5, [x25, #544]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	WORD $0x3dc09724 // ldr q4, [x25, #592]
+	WORD $0x6e24e462 // fcmge v2.4s, v3.4s, v4.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD R3<<2, R0, R16
 	WORD $0xfd000202 // str d2, [x16, #0]
@@ -2538,20 +2538,20 @@ longer16:
 	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
 	WORD $0x3dc07725 // ldr q5, [x25, #464]
 	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x3dc07b26 // ldr q6, [x25, #480]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	WORD $0x3dc07b25 // ldr q5, [x25, #480]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x3dc07f24 // ldr q4, [x25, #496]
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08326 // ldr q6, [x25, #512]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x3dc08325 // ldr q5, [x25, #512]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x3dc08724 // ldr q4, [x25, #528]
-	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
-	WORD $0x3dc08b26 // ldr q6, [x25, #544]
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x3dc09725 // ldr q5, [x25, #592]
-	WORD $0x6e25e462 // fcmge v2.4s, v3.4s, v5.4s
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x3dc08b25 // ldr q5, [x25, #544]
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	WORD $0x3dc09724 // ldr q4, [x25, #592]
+	WORD $0x6e24e462 // fcmge v2.4s, v3.4s, v4.4s
 	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD R3<<2, R0, R16
 	WORD $0xfd000202 // str d2, [x16, #0]
@@ -2750,8 +2750,8 @@ loop8:
 	WORD $0x4eac1d89 // mov v9.16b, v12.16b
 	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	WORD $0x4eac1d8b // mov v11.16b, v12.16b
-	WORD $0x3dc0372d // ldr q13, [x25, #208]
-	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
+	WORD $0x3dc0372c // ldr q12, [x25, #208]
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
 	WORD $0x3dc03728 // ldr q8, [x25, #208]
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
 	WORD $0x3dc03729 // ldr q9, [x25, #208]
@@ -2759,9 +2759,9 @@ loop8:
 	WORD $0x3dc0372a // ldr q10, [x25, #208]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
 	WORD $0x3dc03b2b // ldr q11, [x25, #224]
-	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	WORD $0x3dc03b2d // ldr q13, [x25, #224]
-	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
+	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	WORD $0x3dc03b2c // ldr q12, [x25, #224]
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
 	WORD $0x3dc03b28 // ldr q8, [x25, #224]
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
 	WORD $0x3dc03b29 // ldr q9, [x25, #224]
@@ -2769,9 +2769,9 @@ loop8:
 	WORD $0x3dc03f2a // ldr q10, [x25, #240]
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
 	WORD $0x3dc03f2b // ldr q11, [x25, #240]
-	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x3dc03f2d // ldr q13, [x25, #240]
-	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	WORD $0x3dc03f2c // ldr q12, [x25, #240]
+	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
 	WORD $0x3dc03f28 // ldr q8, [x25, #240]
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
 	WORD $0x3dc04329 // ldr q9, [x25, #256]
@@ -2779,9 +2779,9 @@ loop8:
 	WORD $0x3dc0432a // ldr q10, [x25, #256]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
 	WORD $0x3dc0432b // ldr q11, [x25, #256]
-	WORD $0x4e62cdab // fmla v11.2d, v13.2d, v2.2d
-	WORD $0x3dc0432d // ldr q13, [x25, #256]
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
+	WORD $0x3dc0432c // ldr q12, [x25, #256]
+	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
 	WORD $0x3dc04728 // ldr q8, [x25, #272]
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
 	WORD $0x3dc04729 // ldr q9, [x25, #272]
@@ -2789,9 +2789,9 @@ loop8:
 	WORD $0x3dc0472a // ldr q10, [x25, #272]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
 	WORD $0x3dc0472b // ldr q11, [x25, #272]
-	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
-	WORD $0x3dc04b2d // ldr q13, [x25, #288]
-	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
+	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
+	WORD $0x3dc04b2c // ldr q12, [x25, #288]
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
 	WORD $0x3dc04b28 // ldr q8, [x25, #288]
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
 	WORD $0x3dc04b29 // ldr q9, [x25, #288]
@@ -2799,9 +2799,9 @@ loop8:
 	WORD $0x3dc04b2a // ldr q10, [x25, #288]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
 	WORD $0x3dc04f2b // ldr q11, [x25, #304]
-	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	WORD $0x3dc04f2d // ldr q13, [x25, #304]
-	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
+	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	WORD $0x3dc04f2c // ldr q12, [x25, #304]
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
 	WORD $0x3dc04f28 // ldr q8, [x25, #304]
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
 	WORD $0x3dc04f29 // ldr q9, [x25, #304]
@@ -2809,9 +2809,9 @@ loop8:
 	WORD $0x3dc0532a // ldr q10, [x25, #320]
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
 	WORD $0x3dc0532b // ldr q11, [x25, #320]
-	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x3dc0532d // ldr q13, [x25, #320]
-	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	WORD $0x3dc0532c // ldr q12, [x25, #320]
+	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
 	WORD $0x3dc05328 // ldr q8, [x25, #320]
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
 	WORD $0x3dc05729 // ldr q9, [x25, #336]
@@ -2819,9 +2819,9 @@ loop8:
 	WORD $0x3dc0572a // ldr q10, [x25, #336]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
 	WORD $0x3dc0572b // ldr q11, [x25, #336]
-	WORD $0x4e62cdab // fmla v11.2d, v13.2d, v2.2d
-	WORD $0x3dc0572d // ldr q13, [x25, #336]
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
+	WORD $0x3dc0572c // ldr q12, [x25, #336]
+	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
 	WORD $0x3dc05b28 // ldr q8, [x25, #352]
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
 	WORD $0x3dc05b29 // ldr q9, [x25, #352]
@@ -2829,7 +2829,7 @@ loop8:
 	WORD $0x3dc05b2a // ldr q10, [x25, #352]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
 	WORD $0x3dc05b2b // ldr q11, [x25, #352]
-	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
+	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
 	WORD $0x3dc0932c // ldr q12, [x25, #576]
 	WORD $0x6e6ce480 // fcmge v0.2d, v4.2d, v12.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
@@ -2875,26 +2875,26 @@ loop10:
 	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 	WORD $0x3dc03323 // ldr q3, [x25, #192]
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	WORD $0x3dc03724 // ldr q4, [x25, #208]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x3dc03723 // ldr q3, [x25, #208]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc03b22 // ldr q2, [x25, #224]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc03f24 // ldr q4, [x25, #240]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x3dc03f23 // ldr q3, [x25, #240]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc04322 // ldr q2, [x25, #256]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc04724 // ldr q4, [x25, #272]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x3dc04723 // ldr q3, [x25, #272]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc04b22 // ldr q2, [x25, #288]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc04f24 // ldr q4, [x25, #304]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x3dc04f23 // ldr q3, [x25, #304]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc05322 // ldr q2, [x25, #320]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc05724 // ldr q4, [x25, #336]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x3dc05723 // ldr q3, [x25, #336]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc05b22 // ldr q2, [x25, #352]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
 	WORD $0x3dc09323 // ldr q3, [x25, #576]
 	WORD $0x6e63e420 // fcmge v0.2d, v1.2d, v3.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
@@ -3262,8 +3262,8 @@ loop13:
 	WORD $0x4eac1d89 // mov v9.16b, v12.16b
 	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	WORD $0x4eac1d8b // mov v11.16b, v12.16b
-	WORD $0x3dc0372d // ldr q13, [x25, #208]
-	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
+	WORD $0x3dc0372c // ldr q12, [x25, #208]
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
 	WORD $0x3dc03728 // ldr q8, [x25, #208]
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
 	WORD $0x3dc03729 // ldr q9, [x25, #208]
@@ -3271,9 +3271,9 @@ loop13:
 	WORD $0x3dc0372a // ldr q10, [x25, #208]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
 	WORD $0x3dc03b2b // ldr q11, [x25, #224]
-	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	WORD $0x3dc03b2d // ldr q13, [x25, #224]
-	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
+	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	WORD $0x3dc03b2c // ldr q12, [x25, #224]
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
 	WORD $0x3dc03b28 // ldr q8, [x25, #224]
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
 	WORD $0x3dc03b29 // ldr q9, [x25, #224]
@@ -3281,9 +3281,9 @@ loop13:
 	WORD $0x3dc03f2a // ldr q10, [x25, #240]
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
 	WORD $0x3dc03f2b // ldr q11, [x25, #240]
-	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x3dc03f2d // ldr q13, [x25, #240]
-	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	WORD $0x3dc03f2c // ldr q12, [x25, #240]
+	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
 	WORD $0x3dc03f28 // ldr q8, [x25, #240]
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
 	WORD $0x3dc04329 // ldr q9, [x25, #256]
@@ -3291,9 +3291,9 @@ loop13:
 	WORD $0x3dc0432a // ldr q10, [x25, #256]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
 	WORD $0x3dc0432b // ldr q11, [x25, #256]
-	WORD $0x4e62cdab // fmla v11.2d, v13.2d, v2.2d
-	WORD $0x3dc0432d // ldr q13, [x25, #256]
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
+	WORD $0x3dc0432c // ldr q12, [x25, #256]
+	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
 	WORD $0x3dc04728 // ldr q8, [x25, #272]
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
 	WORD $0x3dc04729 // ldr q9, [x25, #272]
@@ -3301,9 +3301,9 @@ loop13:
 	WORD $0x3dc0472a // ldr q10, [x25, #272]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
 	WORD $0x3dc0472b // ldr q11, [x25, #272]
-	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
-	WORD $0x3dc04b2d // ldr q13, [x25, #288]
-	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
+	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
+	WORD $0x3dc04b2c // ldr q12, [x25, #288]
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
 	WORD $0x3dc04b28 // ldr q8, [x25, #288]
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
 	WORD $0x3dc04b29 // ldr q9, [x25, #288]
@@ -3311,9 +3311,9 @@ loop13:
 	WORD $0x3dc04b2a // ldr q10, [x25, #288]
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
 	WORD $0x3dc04f2b // ldr q11, [x25, #304]
-	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	WORD $0x3dc04f2d // ldr q13, [x25, #304]
-	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
+	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	WORD $0x3dc04f2c // ldr q12, [x25, #304]
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
 	WORD $0x3dc04f28 // ldr q8, [x25, #304]
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
 	WORD $0x3dc04f29 // ldr q9, [x25, #304]
@@ -3321,9 +3321,9 @@ loop13:
 	WORD $0x3dc0532a // ldr q10, [x25, #320]
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
 	WORD $0x3dc0532b // ldr q11, [x25, #320]
-	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x3dc0532d // ldr q13, [x25, #320]
-	WORD $0x4e62cd0d // fmla v13.2d, v8.2d, v2.2d
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	WORD $0x3dc0532c // ldr q12, [x25, #320]
+	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
 	WORD $0x3dc05328 // ldr q8, [x25, #320]
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
 	WORD $0x3dc05729 // ldr q9, [x25, #336]
@@ -3331,9 +3331,9 @@ loop13:
 	WORD $0x3dc0572a // ldr q10, [x25, #336]
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
 	WORD $0x3dc0572b // ldr q11, [x25, #336]
-	WORD $0x4e62cdab // fmla v11.2d, v13.2d, v2.2d
-	WORD $0x3dc0572d // ldr q13, [x25, #336]
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
+	WORD $0x3dc0572c // ldr q12, [x25, #336]
+	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
 	WORD $0x3dc05b28 // ldr q8, [x25, #352]
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
 	WORD $0x3dc05b29 // ldr q9, [x25, #352]
@@ -3341,7 +3341,7 @@ loop13:
 	WORD $0x3dc05b2a // ldr q10, [x25, #352]
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
 	WORD $0x3dc05b2b // ldr q11, [x25, #352]
-	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
+	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
 	WORD $0x3dc0932c // ldr q12, [x25, #576]
 	WORD $0x6e6ce480 // fcmge v0.2d, v4.2d, v12.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
@@ -3387,26 +3387,26 @@ loop15:
 	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 	WORD $0x3dc03323 // ldr q3, [x25, #192]
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	WORD $0x3dc03724 // ldr q4, [x25, #208]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x3dc03723 // ldr q3, [x25, #208]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc03b22 // ldr q2, [x25, #224]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc03f24 // ldr q4, [x25, #240]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x3dc03f23 // ldr q3, [x25, #240]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc04322 // ldr q2, [x25, #256]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc04724 // ldr q4, [x25, #272]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x3dc04723 // ldr q3, [x25, #272]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc04b22 // ldr q2, [x25, #288]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc04f24 // ldr q4, [x25, #304]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x3dc04f23 // ldr q3, [x25, #304]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc05322 // ldr q2, [x25, #320]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
-	WORD $0x3dc05724 // ldr q4, [x25, #336]
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x3dc05723 // ldr q3, [x25, #336]
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
 	WORD $0x3dc05b22 // ldr q2, [x25, #352]
-	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
 	WORD $0x3dc09323 // ldr q3, [x25, #576]
 	WORD $0x6e63e420 // fcmge v0.2d, v1.2d, v3.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52

@@ -5,9 +5,10 @@ import "math"
 // Exp sets dst[i] = e^a[i], to within 4 ulp.
 //
 // The argument is split as k ln 2 + r with |r| <= (ln 2)/2, e^r comes from a
-// minimax polynomial, and k is added to its exponent. No result is denormal or
-// infinite: below [ExpMin] it is 0, and arguments above [ExpMax] count as
-// ExpMax. -Inf gives 0. NaN gives no particular value.
+// minimax polynomial, and k is added to its exponent. (AVX-512 gives k a few
+// bits of fraction, for a table and a shorter polynomial.) No result is
+// denormal or infinite: below [ExpMin] it is 0, and arguments above [ExpMax]
+// count as ExpMax. -Inf gives 0. NaN gives no particular value.
 func (s *Set) Exp(dst, a []float64) {
 	need(len(a) == len(dst))
 	s.exp(dst, a)

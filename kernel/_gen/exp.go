@@ -1,6 +1,9 @@
 package main
 
-import "math"
+import (
+	"math"
+	"math/big"
+)
 
 // A precision holds what the exponential needs to know about a floating-point type.
 type precision struct {
@@ -9,6 +12,8 @@ type precision struct {
 	ln2 [2]float64
 	// terms are the coefficients of r, r^2, ... in a minimax fit of e^r - 1 for |r| <= (ln 2)/2.
 	terms []float64
+	// tableTerms are the same for the far smaller r that a scaler's table leaves.
+	tableTerms []float64
 	// Results below about 2 to these powers are 0.
 	expFloor, softmaxFloor float64
 	expMax                 float64
@@ -18,8 +23,9 @@ func (w *writer) precision() precision {
 	if w.single() {
 		return precision{
 			mantissaBits: 23, expFloor: -125, softmaxFloor: -92, expMax: 88,
-			ln2:   [2]float64{0x0.b172p0, math.Ln2 - 0x0.b172p0},
-			terms: []float64{0.999999706973175, 0.4999914911027273, 0.16667636659269425, 0.04189798620822759, 0.008290305606134939},
+			ln2:        [2]float64{0x0.b172p0, math.Ln2 - 0x0.b172p0},
+			terms:      []float64{0.999999706973175, 0.4999914911027273, 0.16667636659269425, 0.04189798620822759, 0.008290305606134939},
+			tableTerms: []float64{1, 1.0 / 2, 1.0 / 6},
 		}
 	}
 	return precision{
@@ -29,6 +35,9 @@ func (w *writer) precision() precision {
 			1.0000000000000056, 0.4999999999999798, 0.1666666666656455, 0.04166666666820431, 0.00833333338297382,
 			0.0013888888528801732, 0.00019841173046076233, 2.480190043886609e-05, 2.7639204839550917e-06, 2.749196432371799e-07,
 		},
+		tableTerms: []float64{
+			1.0000000000000022, 0.5000000000000003, 0.16666666662829413, 0.04166666666187011, 0.008333496574683201, 0.001388909294024313,
+		},
 	}
 }
 
@@ -36,33 +45,81 @@ func (w *writer) precision() precision {
 // The vectors advance together, to fill the pipeline and share the constants.
 func (w *writer) exponentiate(xs []*vec, floor float64) {
 	w.scope(func() {
+		if s, ok := w.machine.(scaler); ok {
+			w.exponentiateByTable(s, xs, floor)
+			return
+		}
 		p := w.precision()
-		ks, polynomials, c := w.vectors(len(xs)), w.vectors(len(xs)), w.vec()
-		with := func(constant float64, step func(x, k, polynomial *vec)) {
-			w.constant(c, constant)
-			for i, x := range xs {
-				step(x, ks[i], polynomials[i])
-			}
-		}
-		// Adding this rounds to a whole number k, and leaves k in the lowest bits.
 		rounder := math.Ldexp(1.5, p.mantissaBits)
-		with(rounder, func(_, k, _ *vec) { w.move(k, c) })
-		with(math.Log2E, func(x, k, _ *vec) { w.fma(k, x, c) })
-		with(rounder, func(_, k, whole *vec) { w.vector(sub, whole, k, c) })
-		for _, part := range p.ln2 {
-			with(-part, func(x, _, whole *vec) { w.fma(x, whole, c) })
-		}
-		with(p.terms[len(p.terms)-1], func(_, _, polynomial *vec) { w.move(polynomial, c) })
-		for i := len(p.terms) - 2; i >= 0; i-- {
-			w.horner(polynomials, xs, p.terms[i])
-		}
-		w.horner(polynomials, xs, 1)
-		with(rounder+floor, func(x, k, polynomial *vec) {
-			w.vector(notBelow, x, k, c)
-			w.shiftLeft(k, p.mantissaBits)
-			w.vector(addBits, k, k, polynomial)
-			w.vector(and, x, x, k)
+		ks, polynomials := w.vectors(len(xs)), w.vectors(len(xs))
+		w.splitOff(rounder, xs, ks, polynomials)
+		w.series(polynomials, xs, p.terms)
+		w.withConstant(rounder+floor, len(xs), func(i int, least *vec) {
+			w.vector(notBelow, xs[i], ks[i], least)
+			w.shiftLeft(ks[i], p.mantissaBits)
+			w.vector(addBits, ks[i], ks[i], polynomials[i])
+			w.vector(and, xs[i], xs[i], ks[i])
 		})
+	})
+}
+
+// exponentiateByTable lets k keep a few bits of fraction, and looks their power of two up.
+func (w *writer) exponentiateByTable(s scaler, xs []*vec, floor float64) {
+	p, n, entries := w.precision(), len(xs), 2*w.lanes()
+	rs, bits, ks, polynomials := w.vectors(n), w.vectors(n), w.vectors(n), w.vectors(n)
+	for i, x := range xs {
+		w.move(rs[i], x)
+	}
+	w.splitOff(math.Ldexp(1.5, p.mantissaBits-log2(entries)), rs, bits, ks)
+	s.lookUp(bits, rootsOfTwo(entries))
+	w.series(polynomials, rs, p.tableTerms)
+	w.withConstant((floor-0.5)*math.Ln2, n, func(i int, least *vec) {
+		w.vector(mul, polynomials[i], polynomials[i], bits[i])
+		s.scaleUnlessBelow(xs[i], least, polynomials[i], ks[i])
+	})
+}
+
+// rootsOfTwo returns 2^(i/n) for every i below n, correctly rounded. n is a power of two.
+func rootsOfTwo(n int) (roots []float64) {
+	for i := range n {
+		root := big.NewFloat(math.Ldexp(1, i)).SetPrec(200)
+		for range log2(n) {
+			root.Sqrt(root)
+		}
+		nearest, _ := root.Float64()
+		roots = append(roots, nearest)
+	}
+	return roots
+}
+
+// splitOff writes each x as k ln 2 + r, and leaves r in its place. Adding the
+// rounder makes k a multiple of its last place, and leaves k in the lowest bits.
+func (w *writer) splitOff(rounder float64, xs, bits, ks []*vec) {
+	n := len(xs)
+	w.withConstant(rounder, n, func(i int, c *vec) { w.move(bits[i], c) })
+	w.withConstant(math.Log2E, n, func(i int, c *vec) { w.fma(bits[i], xs[i], c) })
+	w.withConstant(rounder, n, func(i int, c *vec) { w.vector(sub, ks[i], bits[i], c) })
+	for _, part := range w.precision().ln2 {
+		w.withConstant(-part, n, func(i int, c *vec) { w.fma(xs[i], ks[i], c) })
+	}
+}
+
+// series sets each sum to 1 + terms[0] r + terms[1] r^2 + ...
+func (w *writer) series(sums, rs []*vec, terms []float64) {
+	w.withConstant(terms[len(terms)-1], len(rs), func(i int, c *vec) { w.move(sums[i], c) })
+	for i := len(terms) - 2; i >= 0; i-- {
+		w.horner(sums, rs, terms[i])
+	}
+	w.horner(sums, rs, 1)
+}
+
+// withConstant loads a constant once for n steps.
+func (w *writer) withConstant(value float64, n int, step func(i int, c *vec)) {
+	w.scope(func() {
+		c := w.all(value)
+		for i := range n {
+			step(i, c)
+		}
 	})
 }
 

@@ -55,6 +55,14 @@ type machine interface {
 	swap(dst, src *vec, bytes int)
 }
 
+// A scaler is a machine with two more instructions, which shorten the exponential.
+type scaler interface {
+	// lookUp replaces each lane by the entry that its lowest bits number. The table fills two vectors.
+	lookUp(indices []*vec, table []float64)
+	// scaleUnlessBelow sets x = mantissa * 2^floor(exponent), or 0 where x was below least.
+	scaleUnlessBelow(x, least, mantissa, exponent *vec)
+}
+
 type condition int
 
 const (

@@ -21,7 +21,7 @@ type x86 struct {
 func x86Machines() []machine {
 	symbols := map[string]operand.Mem{}
 	return []machine{
-		&x86{frame: frame{suffix: "AVX512", bytes: 64, regs: len(x86Regs), vecs: 32}, symbols: symbols},
+		avx512{&x86{frame: frame{suffix: "AVX512", bytes: 64, regs: len(x86Regs), vecs: 32}, symbols: symbols}},
 		&x86{frame: frame{suffix: "AVX2", bytes: 32, regs: len(x86Regs), vecs: 16}, symbols: symbols},
 	}
 }
@@ -182,7 +182,6 @@ func (m *x86) vector(op vectorOp, dst, a *vec, b any) {
 }
 
 func (m *x86) compare(dst, a *vec, b any) {
-	const orderedGreaterOrEqual = operand.U8(0x1d)
 	compare := m.either(asm.VCMPPD, asm.VCMPPS)
 	switch {
 	case !m.wide():
