@@ -38,9 +38,16 @@ func (e Engine) Set() *kernel.Set {
 	return e.Kernel
 }
 
+// With more than a crowd of players there is no tensor to read in wide vectors, and padding is most of a round.
+const crowd = 32
+
 // Layout arranges strategies and rewards for that many runs.
 func (e Engine) Layout(actions []int, runs int) *kernel.Layout {
-	return e.Set().NewLayout(actions, runs)
+	set := e.Set()
+	if runs == 1 && len(actions) > crowd {
+		set = set.Fitting(slices.Max(actions))
+	}
+	return set.NewLayout(actions, runs)
 }
 
 // Rewards returns every player's expected payoff for each action, in the

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// A task gathers about this many probabilities, which stay in the nearest cache.
-	taskColumns = 1 << 10
+	// A task reads about this many payoffs.
+	taskPayoffs = 1 << 14
 	// Less work than this, in payoffs read, does not repay a second thread.
 	crewFrom = 1 << 17
 )
@@ -71,8 +71,7 @@ func (p *Polymatrix) newBatchOracle(layout *kernel.Layout, workers *crew.Crew) O
 	})
 }
 
-// A polymatrixOracle serves one lane. It lines up each player's neighbours'
-// strategies, and takes their dot product with each row of the player's matrix.
+// A polymatrixOracle serves one lane. It weighs each column of a player's matrix by a neighbour's probability.
 //
 // In a mirrored game the same pass weighs the rows by the player's own strategy,
 // which gives the neighbours their rewards from those edges; a second pass delivers them.
@@ -82,116 +81,81 @@ type polymatrixOracle struct {
 	packed  *packing
 	tasks   []polymatrixTask
 
-	squeeze  kernel.Gather // from x to dense, which has no padding
-	dense    []float64
-	base     []float64   // the rewards from dropped columns
-	linedUp  [][]float64 // for each worker
 	v, x     []float64
 	multiply func(worker, task int)
 
 	// parts is the players' rewards from their own matrices, in the layout, and then what they owe their neighbours.
-	parts, reflected []float64
-	deliveries       []kernel.Gather
-	deliver          func(worker, task int)
+	parts []float64
+	// mirrors has the mirror for every action, and reflected is that times x.
+	mirrors, reflected []float64
+	deliveries         []kernel.Gather
+	deliver            func(worker, task int)
 }
 
+// A polymatrixTask is some consecutive bands. Their values begin at start, and their columns in parts at owed.
 type polymatrixTask struct {
-	lineUp kernel.Gather
-	pile   kernel.Pile
-	// Where the task's matrices start in each stream, and its columns in parts.
-	starts [kernel.Streams]int
-	owed   int
-}
-
-func (t *polymatrixTask) following() (next polymatrixTask) {
-	for stream, start := range t.starts {
-		next.starts[stream] = start + t.pile.Len(stream)
-	}
-	next.owed = t.owed + t.pile.Cols()
-	return next
+	pile        *kernel.Pile
+	start, owed int
 }
 
 func (p *Polymatrix) newSingleOracle(layout *kernel.Layout, workers *crew.Crew, packed *packing) Oracle {
-	o := &polymatrixOracle{set: layout.Set(), workers: workers, packed: packed, tasks: []polymatrixTask{{owed: layout.Len()}}}
+	set := layout.Set()
+	o := &polymatrixOracle{set: set, workers: workers, packed: packed}
 	o.multiply = o.fold
-	o.deliver = func(_, task int) { o.set.Gather(o.v, o.parts, &o.deliveries[task]) }
-	firstAction := make([]int, len(p.actions)+1)
-	for player, m := range p.actions {
-		if m -= packed.dropped; m > 0 {
-			o.squeeze.Add(firstAction[player], m, layout.Index(player, packed.dropped, 0))
+	t, owedTo := polymatrixTask{pile: set.NewPile(), owed: layout.Len()}, make([][]int, len(p.actions))
+	var places []int32
+	for _, b := range packed.bands {
+		if t.pile.Len() >= taskPayoffs {
+			o.tasks = append(o.tasks, t)
+			t = polymatrixTask{set.NewPile(), t.start + t.pile.Len(), t.owed + t.pile.Cols()}
 		}
-		firstAction[player+1] = firstAction[player] + m
-	}
-	o.dense = kernel.Aligned[float64](firstAction[len(p.actions)])
-
-	t, widest, owedTo := &o.tasks[0], 0, make([][]int, len(p.actions))
-	for _, matrix := range packed.matrices {
-		if t.pile.Cols() >= taskColumns {
-			o.tasks = append(o.tasks, t.following())
-			t = &o.tasks[len(o.tasks)-1]
-		}
-		links, column := packed.kept(p, matrix.player), t.pile.Cols()
-		for first, last := range runs(links) {
-			if width := firstAction[last.other+1] - firstAction[first.other]; width > 0 {
-				t.lineUp.Add(column, width, firstAction[first.other])
-				column += width
+		places = places[:0]
+		for _, l := range packed.kept(p, b.player) {
+			if packed.mirror != 0 {
+				owedTo[l.other] = append(owedTo[l.other], t.owed+t.pile.Cols()+len(places))
+			}
+			for a := packed.dropped; a < p.actions[l.other]; a++ {
+				places = append(places, int32(layout.Index(l.other, a, 0)))
 			}
 		}
-		if packed.mirror != 0 {
-			for _, l := range links {
-				owedTo[l.other] = append(owedTo[l.other], t.owed+t.pile.Cols()+l.column-links[0].column)
-			}
-		}
-		t.pile.Add(layout.Index(matrix.player, 0, 0), matrix.rows, matrix.columns)
-		widest = max(widest, t.pile.Cols())
+		t.pile.Add(layout.Index(b.player, b.firstRow, 0), b.rows, places)
 	}
-	for range min(workers.Workers(), len(o.tasks)) {
-		o.linedUp = append(o.linedUp, kernel.Aligned[float64](widest))
-	}
-	if packed.mirror == 0 {
-		o.base = p.againstFirst(layout)
-		return o
-	}
-	o.parts, o.reflected = kernel.Aligned[float64](t.owed+t.pile.Cols()), layout.New()
-	o.deliveries = make([]kernel.Gather, (len(p.actions)+sortedRun-1)/sortedRun)
-	for player, m := range p.actions {
-		place := layout.Index(player, 0, 0)
-		o.deliveries[player/sortedRun].Add(place, m, append(owedTo[player], place)...)
+	o.tasks = append(o.tasks, t)
+	if packed.mirror != 0 {
+		o.parts = kernel.Aligned[float64](t.owed + t.pile.Cols())
+		o.planDeliveries(layout, owedTo)
 	}
 	return o
 }
 
+func (o *polymatrixOracle) planDeliveries(layout *kernel.Layout, owedTo [][]int) {
+	o.mirrors, o.reflected = layout.New(), layout.New()
+	layout.Spread(o.mirrors, func(_, _ int) float64 { return o.packed.mirror })
+	o.deliveries = make([]kernel.Gather, (len(owedTo)+sortedRun-1)/sortedRun)
+	for player, m := range layout.Sizes() {
+		place := layout.Index(player, 0, 0)
+		o.deliveries[player/sortedRun].Add(place, m, append(owedTo[player], place)...)
+	}
+	o.deliver = func(_, task int) { o.set.Gather(o.v, o.parts, &o.deliveries[task]) }
+}
+
 func (o *polymatrixOracle) Rewards(v, x []float64) {
 	o.v, o.x = v, x
-	o.set.Gather(o.dense, x, &o.squeeze)
-	if o.packed.mirror == 0 {
-		o.workers.Do(len(o.tasks), o.multiply)
-		o.set.Add(v, v, o.base)
-		return
+	if o.packed.mirror != 0 {
+		o.set.Mul(o.reflected, o.mirrors, x)
 	}
-	o.set.Scale(o.reflected, o.packed.mirror, x)
 	o.workers.Do(len(o.tasks), o.multiply)
 	o.workers.Do(len(o.deliveries), o.deliver)
 }
 
-func (o *polymatrixOracle) fold(worker, task int) {
-	t := &o.tasks[task]
-	f := kernel.Fold[float64]{Dots: o.v, ColWeights: o.linedUp[worker]}
-	o.set.Gather(f.ColWeights, o.dense, &t.lineUp)
+func (o *polymatrixOracle) fold(_, task int) {
+	t, f := &o.tasks[task], kernel.Fold[float64]{Sums: o.v, ColWeights: o.x}
 	if o.packed.mirror != 0 {
-		f.Dots, f.RowWeights, f.Sums = o.parts, o.reflected, o.parts[t.owed:][:t.pile.Cols()]
-		clear(f.Sums)
+		f.Sums, f.Dots, f.RowWeights = o.parts, o.parts[t.owed:], o.reflected
 	}
-	if o.packed.single {
-		foldTask(o.set, t, o.packed.narrow, &f)
+	if o.packed.wide != nil {
+		kernel.FoldPile(t.pile, o.packed.wide[t.start:], &f)
 	} else {
-		foldTask(o.set, t, o.packed.wide, &f)
+		kernel.FoldPile(t.pile, o.packed.narrow[t.start:], &f)
 	}
-}
-
-func foldTask[F kernel.Float](set *kernel.Set, t *polymatrixTask, streams [kernel.Streams][]F, f *kernel.Fold[float64]) {
-	for stream, start := range t.starts {
-		streams[stream] = streams[stream][start:]
-	}
-	kernel.FoldPile(set, &t.pile, &streams, f)
 }

@@ -9,22 +9,25 @@ import (
 	"github.com/hindsight/hindsight/kernel"
 )
 
-// A packing is a polymatrix game's working payoffs, arranged so that a round reads few bytes.
+// A packing is a polymatrix game's working payoffs as the data of a [kernel.Pile], arranged so that a round reads few bytes.
 type packing struct {
 	// mirror is 0, or the factor that turns each edge into the transpose of the
 	// opposite one. Then a player's matrix has only the edges to later players.
 	mirror float64
-	// dropped is how many of each edge's columns are left out: without a mirror, the first.
+	// dropped is how many of each edge's columns go into the constant one: without a mirror, the first.
 	// Probabilities add up to 1, so the others need only their differences from it.
-	dropped  int
-	matrices []packedMatrix
-	// The matrices are a [kernel.Pile], in float32 if single is set.
-	single bool
-	wide   [kernel.Streams][]float64
-	narrow [kernel.Streams][]float32
+	dropped int
+	bands   []band
+	// One of these holds the values.
+	wide   []float64
+	narrow []float32
 }
 
-type packedMatrix struct{ player, rows, columns int }
+// A band is some consecutive actions of one player: a matrix of the pile.
+type band struct{ player, firstRow, rows, columns int }
+
+// sortedRun is how many bands are sorted together: few enough that their rewards stay in the cache.
+const sortedRun = 512
 
 // mirrorFrom is the fewest actions at which reading half the payoffs repays passing rewards between players.
 const mirrorFrom = 5
@@ -43,10 +46,10 @@ func (p *Polymatrix) pack(rough bool) *packing {
 		packed.dropped = 1
 	}
 	packed.arrange(p)
-	if packed.single = rough || packed.fitsFloat32(p); packed.single {
-		packed.narrow = deal[float32](p, packed)
+	if rough || packed.fitsFloat32(p) {
+		packed.narrow = packedValues[float32](p, packed)
 	} else {
-		packed.wide = deal[float64](p, packed)
+		packed.wide = packedValues[float64](p, packed)
 	}
 	return packed
 }
@@ -83,53 +86,52 @@ func (k *packing) kept(p *Polymatrix, player int) []link {
 	return links
 }
 
-// width is the number of columns that are kept of an edge.
-func (k *packing) width(p *Polymatrix, l link) int { return p.actions[l.other] - k.dropped }
-
-// sortedRun is how many players are sorted together: few enough that their rewards stay in the cache.
-const sortedRun = 512
-
-// arrange puts matrices of one shape side by side, so that the processor foresees where their loops end.
+// arrange puts bands of one shape side by side, so that the processor foresees where their loops end.
 func (k *packing) arrange(p *Polymatrix) {
-	for player := range p.actions {
-		columns := 0
+	for player, m := range p.actions {
+		columns := 1
 		for _, l := range k.kept(p, player) {
-			columns += k.width(p, l)
+			columns += p.actions[l.other] - k.dropped
 		}
-		k.matrices = append(k.matrices, packedMatrix{player, p.actions[player], columns})
+		for first := 0; first < m; first += kernel.PileRows {
+			k.bands = append(k.bands, band{player, first, min(m-first, kernel.PileRows), columns})
+		}
 	}
-	for run := range slices.Chunk(k.matrices, sortedRun) {
-		slices.SortStableFunc(run, func(a, b packedMatrix) int { return cmp.Or(a.rows-b.rows, a.columns-b.columns) })
+	for run := range slices.Chunk(k.bands, sortedRun) {
+		slices.SortStableFunc(run, func(a, b band) int { return cmp.Or(a.rows-b.rows, a.columns-b.columns) })
 	}
 }
 
-// rows yields the action and the values of every packed row, in order. The values last until the next.
-func (k *packing) rows(p *Polymatrix) iter.Seq2[int, []float64] {
-	return func(yield func(int, []float64) bool) {
+// matrices yields the values of every band, in order. They last until the next.
+func (k *packing) matrices(p *Polymatrix) iter.Seq[[]float64] {
+	return func(yield func([]float64) bool) {
 		var values []float64
-		for _, matrix := range k.matrices {
-			links, whole := k.kept(p, matrix.player), p.columns(matrix.player)
-			for a := range matrix.rows {
-				values = values[:0]
+		for _, b := range k.bands {
+			values = slices.Grow(values[:0], b.rows*b.columns)[:b.rows*b.columns]
+			links, whole := k.kept(p, b.player), p.columns(b.player)
+			for a := range b.rows {
+				payoffs, constant, next := p.working[p.start[b.player]+(b.firstRow+a)*whole:], 0.0, b.rows+a
 				for _, l := range links {
-					payoffs, base := p.working[p.start[matrix.player]+a*whole+l.column:][:p.actions[l.other]], 0.0
+					edge, base := payoffs[l.column:][:p.actions[l.other]], 0.0
 					if k.dropped > 0 {
-						base = payoffs[0]
+						base = edge[0]
 					}
-					for _, u := range payoffs[k.dropped:] {
-						values = append(values, u-base)
+					for _, u := range edge[k.dropped:] {
+						values[next], next = u-base, next+b.rows
 					}
+					constant += base
 				}
-				if !yield(a, values) {
-					return
-				}
+				values[a] = constant
+			}
+			if !yield(values) {
+				return
 			}
 		}
 	}
 }
 
 func (k *packing) fitsFloat32(p *Polymatrix) bool {
-	for _, values := range k.rows(p) {
+	for values := range k.matrices(p) {
 		if slices.ContainsFunc(values, func(u float64) bool { return float64(float32(u)) != u }) {
 			return false
 		}
@@ -137,37 +139,16 @@ func (k *packing) fitsFloat32(p *Polymatrix) bool {
 	return true
 }
 
-// deal copies the packed rows into the streams of a pile.
-func deal[F kernel.Float](p *Polymatrix, packed *packing) (streams [kernel.Streams][]F) {
-	var pile kernel.Pile
-	for _, matrix := range packed.matrices {
-		pile.Add(0, matrix.rows, matrix.columns)
+func packedValues[F kernel.Float](p *Polymatrix, packed *packing) []F {
+	size := kernel.PileSlack
+	for _, b := range packed.bands {
+		size += b.rows * b.columns
 	}
-	for stream := range streams {
-		streams[stream] = kernel.Aligned[F](pile.Len(stream))
-	}
-	rest := streams
-	for a, values := range packed.rows(p) {
-		dst := rest[a%kernel.Streams]
-		for c, u := range values {
-			dst[c] = F(u)
-		}
-		rest[a%kernel.Streams] = dst[len(values):]
-	}
-	return streams
-}
-
-// againstFirst is the rewards when everybody plays their first action.
-func (p *Polymatrix) againstFirst(layout *kernel.Layout) []float64 {
-	v := layout.New()
-	for player := range p.actions {
-		rewards := layout.Segment(v, player)
-		for _, l := range p.linksOf(player) {
-			block := p.block(p.working, player, l)
-			for a := range rewards {
-				rewards[a] += row(block, a)[0]
-			}
+	data := kernel.Aligned[F](size)[:0]
+	for values := range packed.matrices(p) {
+		for _, u := range values {
+			data = append(data, F(u))
 		}
 	}
-	return v
+	return data[:size]
 }

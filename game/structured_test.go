@@ -93,6 +93,7 @@ func TestGeneratedGamesAgreeWithTheirExpansions(t *testing.T) {
 	for _, spec := range []string{
 		"polymatrix:players=1", "polymatrix:actions=1x3x1", "polymatrix:actions=3x1x4x2", "polymatrix:players=7,actions=2,degree=1",
 		"polymatrix:actions=5x7x6,zero-sum=true", "polymatrix:players=4,actions=5,degree=1,zero-sum=true",
+		"polymatrix:actions=17x3x35", "polymatrix:actions=17x5x35,zero-sum=true",
 		"congestion:players=1", "congestion:actions=3x1x4x2,resources=4,length=2,power=1",
 		"congestion:players=7,actions=2,resources=3,length=2,power=5", "congestion:players=5,actions=3,resources=4,length=2,power=7",
 	} {
@@ -181,7 +182,7 @@ func TestLargeGamesOnAnyThreadsAndLanes(t *testing.T) {
 	}
 	for _, spec := range []string{
 		"polymatrix:players=900,actions=6,degree=5", "polymatrix:players=900,actions=6,degree=5,zero-sum=true",
-		"congestion:players=5000,resources=300,length=4",
+		"polymatrix:players=9000,actions=3,degree=5", "congestion:players=5000,resources=300,length=4", "congestion:players=5000,actions=3",
 	} {
 		g := generate(t, spec)
 		flat := func(engine game.Engine, lanes int) []float64 { return slices.Concat(play(g, engine, lanes, 1)[0]...) }

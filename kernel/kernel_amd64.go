@@ -52,9 +52,9 @@ func routinesAVX512() (r routines) {
 	r.outerLanes = outerLanesAVX512
 	r.matMul = matMulAVX512
 	r.gather = gatherAVX512
-	r.pileFloat64.dot = pileFloat64DotAVX512
+	r.pileFloat64.sum = pileFloat64SumAVX512
 	r.pileFloat64.both = pileFloat64BothAVX512
-	r.pileFloat32.dot = pileFloat32DotAVX512
+	r.pileFloat32.sum = pileFloat32SumAVX512
 	r.pileFloat32.both = pileFloat32BothAVX512
 	r.powerSums = powerSumsAVX512
 	r.polynomial = polynomialAVX512
@@ -203,16 +203,16 @@ func matMulAVX512(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride,
 func gatherAVX512(dst, a []float64, places []int32, terms, width int)
 
 //go:noescape
-func pileFloat64DotAVX512(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
+func pileFloat64SumAVX512(sums, colWeights, dots, rowWeights []float64, data []float64, plan []int32)
 
 //go:noescape
-func pileFloat64BothAVX512(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
+func pileFloat64BothAVX512(sums, colWeights, dots, rowWeights []float64, data []float64, plan []int32)
 
 //go:noescape
-func pileFloat32DotAVX512(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
+func pileFloat32SumAVX512(sums, colWeights, dots, rowWeights []float64, data []float32, plan []int32)
 
 //go:noescape
-func pileFloat32BothAVX512(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
+func pileFloat32BothAVX512(sums, colWeights, dots, rowWeights []float64, data []float32, plan []int32)
 
 //go:noescape
 func powerSumsAVX512(dst, a []float64, lanes, degree int)
@@ -268,9 +268,9 @@ func routinesAVX2() (r routines) {
 	r.outerLanes = outerLanesAVX2
 	r.matMul = matMulAVX2
 	r.gather = gatherAVX2
-	r.pileFloat64.dot = pileFloat64DotAVX2
+	r.pileFloat64.sum = pileFloat64SumAVX2
 	r.pileFloat64.both = pileFloat64BothAVX2
-	r.pileFloat32.dot = pileFloat32DotAVX2
+	r.pileFloat32.sum = pileFloat32SumAVX2
 	r.pileFloat32.both = pileFloat32BothAVX2
 	r.powerSums = powerSumsAVX2
 	r.polynomial = polynomialAVX2
@@ -419,16 +419,16 @@ func matMulAVX2(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride, a
 func gatherAVX2(dst, a []float64, places []int32, terms, width int)
 
 //go:noescape
-func pileFloat64DotAVX2(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
+func pileFloat64SumAVX2(sums, colWeights, dots, rowWeights []float64, data []float64, plan []int32)
 
 //go:noescape
-func pileFloat64BothAVX2(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
+func pileFloat64BothAVX2(sums, colWeights, dots, rowWeights []float64, data []float64, plan []int32)
 
 //go:noescape
-func pileFloat32DotAVX2(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
+func pileFloat32SumAVX2(sums, colWeights, dots, rowWeights []float64, data []float32, plan []int32)
 
 //go:noescape
-func pileFloat32BothAVX2(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
+func pileFloat32BothAVX2(sums, colWeights, dots, rowWeights []float64, data []float32, plan []int32)
 
 //go:noescape
 func powerSumsAVX2(dst, a []float64, lanes, degree int)

@@ -9935,1697 +9935,743 @@ done2:
 	VZEROUPPER
 	RET
 
-// func pileFloat64DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float64, data1 []float64, data2 []float64, data3 []float64, shapes []int32)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·pileFloat64DotAVX512(SB), NOSPLIT, $0-216
-	MOVQ data0_base+96(FP), AX
-	MOVQ data1_base+120(FP), BX
-	MOVQ data2_base+144(FP), CX
-	MOVQ data3_base+168(FP), DX
-	MOVQ colWeights_base+72(FP), SI
-	MOVQ sums_base+0(FP), DI
-	MOVQ shapes_base+192(FP), R10
+// func pileFloat64SumAVX512(sums []float64, colWeights []float64, dots []float64, rowWeights []float64, data []float64, plan []int32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pileFloat64SumAVX512(SB), NOSPLIT, $0-144
+	MOVQ sums_base+0(FP), AX
+	MOVQ colWeights_base+24(FP), BX
+	MOVQ dots_base+48(FP), CX
+	MOVQ data_base+96(FP), DX
+	MOVQ plan_base+120(FP), SI
+	MOVQ plan_len+128(FP), R10
+	SHLQ $0x02, R10
+	MOVQ plan_base+120(FP), R11
+	ADDQ R11, R10
 
-matrix1:
-	MOVLQSX (R10), R8
-	MOVLQSX 4(R10), R11
-	MOVLQSX 8(R10), R9
-	CMPQ    R11, $+4
-	JL      done3
+loop1:
+	MOVLQSX (SI), DI
+	MOVLQSX 4(SI), R8
+	MOVLQSX 8(SI), R9
+	ADDQ    $+12, SI
+	SHLQ    $0x03, R8
+	CMPQ    R8, $+64
+	JG      taller3
+	VMOVUPD (DX), Z0
+	ADDQ    R8, DX
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	CMPQ    R9, $+4
+	JL      done5
 
-loop4:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+16
-	JL     done6
+loop6:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VMOVUPD      (DX), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VMOVUPD      (DX), Z6
+	VFMADD231PD  Z6, Z4, Z1
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      8(SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VMOVUPD      (DX), Z6
+	VFMADD231PD  Z6, Z4, Z2
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      12(SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VMOVUPD      (DX), Z6
+	VFMADD231PD  Z6, Z4, Z3
+	ADDQ         R8, DX
+	ADDQ         $+16, SI
+	SUBQ         $+4, R9
+	CMPQ         R9, $+4
+	JGE          loop6
 
-loop7:
-	VMOVUPD     (SI)(R12*8), Z4
-	VFMADD231PD (AX)(R12*8), Z4, Z0
-	VFMADD231PD (BX)(R12*8), Z4, Z1
-	VFMADD231PD (CX)(R12*8), Z4, Z2
-	VFMADD231PD (DX)(R12*8), Z4, Z3
-	VMOVUPD     64(SI)(R12*8), Z4
-	VFMADD231PD 64(AX)(R12*8), Z4, Z0
-	VFMADD231PD 64(BX)(R12*8), Z4, Z1
-	VFMADD231PD 64(CX)(R12*8), Z4, Z2
-	VFMADD231PD 64(DX)(R12*8), Z4, Z3
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop7
+done5:
+	CMPQ R9, $+1
+	JL   done7
 
-done6:
-	CMPQ R13, $+8
-	JL   done8
+loop8:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VMOVUPD      (DX), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop8
 
-loop9:
-	VMOVUPD     (SI)(R12*8), Z4
-	VFMADD231PD (AX)(R12*8), Z4, Z0
-	VFMADD231PD (BX)(R12*8), Z4, Z1
-	VFMADD231PD (CX)(R12*8), Z4, Z2
-	VFMADD231PD (DX)(R12*8), Z4, Z3
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop9
+done7:
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (AX)(DI*8)
+	JMP     done2
 
-done8:
-	CMPQ        R13, $+0
-	JE          whole10
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z4
-	VMOVUPD.Z   (AX)(R12*8), K1, Z5
-	VFMADD231PD Z5, Z4, Z0
-	VMOVUPD.Z   (BX)(R12*8), K1, Z5
-	VFMADD231PD Z5, Z4, Z1
-	VMOVUPD.Z   (CX)(R12*8), K1, Z5
-	VFMADD231PD Z5, Z4, Z2
-	VMOVUPD.Z   (DX)(R12*8), K1, Z5
-	VFMADD231PD Z5, Z4, Z3
-
-whole10:
-	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VMOVSD     X0, (R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VMOVSD     X1, 8(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VMOVSD     X2, 16(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z3, Z3, Z4
-	VADDPD     Z4, Z3, Z3
-	VSHUFF64X2 $0xb1, Z3, Z3, Z4
-	VADDPD     Z4, Z3, Z3
-	VSHUFPS    $0x4e, Z3, Z3, Z4
-	VADDPD     Z4, Z3, Z3
-	VMOVSD     X3, 24(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       R12, DX
-	ADDQ       $+4, R8
-	SUBQ       $+4, R11
-	CMPQ       R11, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R11, $+3
-	JL   done11
+taller3:
+	CMPQ    R8, $+128
+	JG      taller9
+	VMOVUPD (DX), Z0
+	VMOVUPD 64(DX), Z1
+	ADDQ    R8, DX
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	CMPQ    R9, $+2
+	JL      done11
 
 loop12:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+16
-	JL     done14
-
-loop15:
-	VMOVUPD     (SI)(R12*8), Z3
-	VFMADD231PD (AX)(R12*8), Z3, Z0
-	VFMADD231PD (BX)(R12*8), Z3, Z1
-	VFMADD231PD (CX)(R12*8), Z3, Z2
-	VMOVUPD     64(SI)(R12*8), Z3
-	VFMADD231PD 64(AX)(R12*8), Z3, Z0
-	VFMADD231PD 64(BX)(R12*8), Z3, Z1
-	VFMADD231PD 64(CX)(R12*8), Z3, Z2
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop15
-
-done14:
-	CMPQ R13, $+8
-	JL   done16
-
-loop17:
-	VMOVUPD     (SI)(R12*8), Z3
-	VFMADD231PD (AX)(R12*8), Z3, Z0
-	VFMADD231PD (BX)(R12*8), Z3, Z1
-	VFMADD231PD (CX)(R12*8), Z3, Z2
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop17
-
-done16:
-	CMPQ        R13, $+0
-	JE          whole18
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z3
-	VMOVUPD.Z   (AX)(R12*8), K1, Z4
-	VFMADD231PD Z4, Z3, Z0
-	VMOVUPD.Z   (BX)(R12*8), K1, Z4
-	VFMADD231PD Z4, Z3, Z1
-	VMOVUPD.Z   (CX)(R12*8), K1, Z4
-	VFMADD231PD Z4, Z3, Z2
-
-whole18:
-	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z0, Z0, Z3
-	VADDPD     Z3, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z3
-	VADDPD     Z3, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z3
-	VADDPD     Z3, Z0, Z0
-	VMOVSD     X0, (R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VMOVSD     X1, 8(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z2
-	VMOVSD     X2, 16(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       $+3, R8
-	SUBQ       $+3, R11
-	CMPQ       R11, $+3
-	JGE        loop12
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VMOVUPD      (DX), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	VMOVUPD      64(DX), Z6
+	VFMADD231PD  Z6, Z4, Z1
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VMOVUPD      (DX), Z6
+	VFMADD231PD  Z6, Z4, Z2
+	VMOVUPD      64(DX), Z6
+	VFMADD231PD  Z6, Z4, Z3
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop12
 
 done11:
-	CMPQ R11, $+2
-	JL   done19
+	CMPQ R9, $+1
+	JL   done13
 
-loop20:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+16
-	JL     done22
+loop14:
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VMOVUPD      (DX), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	VMOVUPD      64(DX), Z6
+	VFMADD231PD  Z6, Z4, Z1
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop14
 
-loop23:
-	VMOVUPD     (SI)(R12*8), Z4
-	VFMADD231PD (AX)(R12*8), Z4, Z0
-	VFMADD231PD (BX)(R12*8), Z4, Z2
-	VMOVUPD     64(SI)(R12*8), Z4
-	VFMADD231PD 64(AX)(R12*8), Z4, Z1
-	VFMADD231PD 64(BX)(R12*8), Z4, Z3
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop23
+done13:
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (AX)(DI*8)
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z1, 64(AX)(DI*8)
+	JMP     done2
 
-done22:
-	CMPQ R13, $+8
-	JL   done24
-
-loop25:
-	VMOVUPD     (SI)(R12*8), Z4
-	VFMADD231PD (AX)(R12*8), Z4, Z0
-	VFMADD231PD (BX)(R12*8), Z4, Z2
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop25
-
-done24:
-	CMPQ        R13, $+0
-	JE          whole26
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z4
-	VMOVUPD.Z   (AX)(R12*8), K1, Z5
-	VFMADD231PD Z5, Z4, Z0
-	VMOVUPD.Z   (BX)(R12*8), K1, Z5
-	VFMADD231PD Z5, Z4, Z2
-
-whole26:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Z1, Z0, Z0
-	VSHUFF64X2 $0x4e, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VMOVSD     X0, (R12)(R8*8)
-	VADDPD     Z3, Z2, Z2
-	VSHUFF64X2 $0x4e, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VMOVSD     X2, 8(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       $+2, R8
-	SUBQ       $+2, R11
-	CMPQ       R11, $+2
-	JGE        loop20
-
-done19:
-	CMPQ R11, $+1
-	JL   done27
-
-loop28:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+16
-	JL     done30
-
-loop31:
-	VMOVUPD     (SI)(R12*8), Z2
-	VFMADD231PD (AX)(R12*8), Z2, Z0
-	VMOVUPD     64(SI)(R12*8), Z2
-	VFMADD231PD 64(AX)(R12*8), Z2, Z1
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop31
-
-done30:
-	CMPQ R13, $+8
-	JL   done32
-
-loop33:
-	VMOVUPD     (SI)(R12*8), Z2
-	VFMADD231PD (AX)(R12*8), Z2, Z0
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop33
-
-done32:
-	CMPQ        R13, $+0
-	JE          whole34
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z2
-	VMOVUPD.Z   (AX)(R12*8), K1, Z3
-	VFMADD231PD Z3, Z2, Z0
-
-whole34:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Z1, Z0, Z0
-	VSHUFF64X2 $0x4e, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VMOVSD     X0, (R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       $+1, R8
-	SUBQ       $+1, R11
-	CMPQ       R11, $+1
-	JGE        loop28
-
-done27:
-	SHLQ $0x03, R9
-	ADDQ R9, SI
-	ADDQ R9, DI
-	ADDQ $+12, R10
-	MOVQ shapes_len+200(FP), R12
-	SHLQ $0x02, R12
-	MOVQ shapes_base+192(FP), R13
-	ADDQ R13, R12
-	CMPQ R10, R12
-	JL   matrix1
+taller9:
+done2:
+	CMPQ SI, R10
+	JL   loop1
 	VZEROUPPER
 	RET
 
-// func pileFloat64BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float64, data1 []float64, data2 []float64, data3 []float64, shapes []int32)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·pileFloat64BothAVX512(SB), NOSPLIT, $0-216
-	MOVQ data0_base+96(FP), AX
-	MOVQ data1_base+120(FP), BX
-	MOVQ data2_base+144(FP), CX
-	MOVQ data3_base+168(FP), DX
-	MOVQ colWeights_base+72(FP), SI
-	MOVQ sums_base+0(FP), DI
-	MOVQ shapes_base+192(FP), R10
+// func pileFloat64BothAVX512(sums []float64, colWeights []float64, dots []float64, rowWeights []float64, data []float64, plan []int32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pileFloat64BothAVX512(SB), NOSPLIT, $0-144
+	MOVQ sums_base+0(FP), AX
+	MOVQ colWeights_base+24(FP), BX
+	MOVQ dots_base+48(FP), CX
+	MOVQ data_base+96(FP), DX
+	MOVQ plan_base+120(FP), SI
+	MOVQ plan_len+128(FP), R10
+	SHLQ $0x02, R10
+	MOVQ plan_base+120(FP), R11
+	ADDQ R11, R10
 
-matrix1:
-	MOVLQSX (R10), R8
-	MOVLQSX 4(R10), R11
-	MOVLQSX 8(R10), R9
-	CMPQ    R11, $+4
-	JL      done3
+loop1:
+	MOVLQSX (SI), DI
+	MOVLQSX 4(SI), R8
+	MOVLQSX 8(SI), R9
+	ADDQ    $+12, SI
+	SHLQ    $0x03, R8
+	CMPQ    R8, $+64
+	JG      taller3
+	VMOVUPD (DX), Z0
+	ADDQ    R8, DX
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    rowWeights_base+72(FP), R11
+	VMOVUPD (R11)(DI*8), Z4
+	CMPQ    R9, $+4
+	JL      done5
 
-loop4:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Z0
-	VBROADCASTSD 8(R12)(R8*8), Z1
-	VBROADCASTSD 16(R12)(R8*8), Z2
-	VBROADCASTSD 24(R12)(R8*8), Z3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+16
-	JL           done6
+loop6:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VMOVUPD      (DX), Z7
+	VFMADD231PD  Z7, Z5, Z0
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, (CX)
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VMOVUPD      (DX), Z7
+	VFMADD231PD  Z7, Z5, Z1
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, 8(CX)
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      8(SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VMOVUPD      (DX), Z7
+	VFMADD231PD  Z7, Z5, Z2
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, 16(CX)
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      12(SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VMOVUPD      (DX), Z7
+	VFMADD231PD  Z7, Z5, Z3
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, 24(CX)
+	ADDQ         R8, DX
+	ADDQ         $+16, SI
+	ADDQ         $+32, CX
+	SUBQ         $+4, R9
+	CMPQ         R9, $+4
+	JGE          loop6
 
-loop7:
-	VMOVUPD     (SI)(R12*8), Z8
-	VMOVUPD     (DI)(R12*8), Z9
-	VMOVUPD     (AX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z4
-	VFMADD231PD Z10, Z0, Z9
-	VMOVUPD     (BX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z5
-	VFMADD231PD Z10, Z1, Z9
-	VMOVUPD     (CX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z6
-	VFMADD231PD Z10, Z2, Z9
-	VMOVUPD     (DX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z7
-	VFMADD231PD Z10, Z3, Z9
-	VMOVUPD     Z9, (DI)(R12*8)
-	VMOVUPD     64(SI)(R12*8), Z8
-	VMOVUPD     64(DI)(R12*8), Z9
-	VMOVUPD     64(AX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z4
-	VFMADD231PD Z10, Z0, Z9
-	VMOVUPD     64(BX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z5
-	VFMADD231PD Z10, Z1, Z9
-	VMOVUPD     64(CX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z6
-	VFMADD231PD Z10, Z2, Z9
-	VMOVUPD     64(DX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z7
-	VFMADD231PD Z10, Z3, Z9
-	VMOVUPD     Z9, 64(DI)(R12*8)
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop7
+done5:
+	CMPQ R9, $+1
+	JL   done7
 
-done6:
-	CMPQ R13, $+8
-	JL   done8
+loop8:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VMOVUPD      (DX), Z7
+	VFMADD231PD  Z7, Z5, Z0
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop8
 
-loop9:
-	VMOVUPD     (SI)(R12*8), Z8
-	VMOVUPD     (DI)(R12*8), Z9
-	VMOVUPD     (AX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z4
-	VFMADD231PD Z10, Z0, Z9
-	VMOVUPD     (BX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z5
-	VFMADD231PD Z10, Z1, Z9
-	VMOVUPD     (CX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z6
-	VFMADD231PD Z10, Z2, Z9
-	VMOVUPD     (DX)(R12*8), Z10
-	VFMADD231PD Z10, Z8, Z7
-	VFMADD231PD Z10, Z3, Z9
-	VMOVUPD     Z9, (DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop9
+done7:
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (AX)(DI*8)
+	JMP     done2
 
-done8:
-	CMPQ        R13, $+0
-	JE          whole10
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z8
-	VMOVUPD.Z   (DI)(R12*8), K1, Z9
-	VMOVUPD.Z   (AX)(R12*8), K1, Z10
-	VFMADD231PD Z10, Z8, Z4
-	VFMADD231PD Z10, Z0, Z9
-	VMOVUPD.Z   (BX)(R12*8), K1, Z10
-	VFMADD231PD Z10, Z8, Z5
-	VFMADD231PD Z10, Z1, Z9
-	VMOVUPD.Z   (CX)(R12*8), K1, Z10
-	VFMADD231PD Z10, Z8, Z6
-	VFMADD231PD Z10, Z2, Z9
-	VMOVUPD.Z   (DX)(R12*8), K1, Z10
-	VFMADD231PD Z10, Z8, Z7
-	VFMADD231PD Z10, Z3, Z9
-	VMOVUPD     Z9, K1, (DI)(R12*8)
-
-whole10:
-	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z4, Z4, Z8
-	VADDPD     Z8, Z4, Z4
-	VSHUFF64X2 $0xb1, Z4, Z4, Z8
-	VADDPD     Z8, Z4, Z4
-	VSHUFPS    $0x4e, Z4, Z4, Z8
-	VADDPD     Z8, Z4, Z4
-	VMOVSD     X4, (R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z5, Z5, Z8
-	VADDPD     Z8, Z5, Z5
-	VSHUFF64X2 $0xb1, Z5, Z5, Z8
-	VADDPD     Z8, Z5, Z5
-	VSHUFPS    $0x4e, Z5, Z5, Z8
-	VADDPD     Z8, Z5, Z5
-	VMOVSD     X5, 8(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z6, Z6, Z8
-	VADDPD     Z8, Z6, Z6
-	VSHUFF64X2 $0xb1, Z6, Z6, Z8
-	VADDPD     Z8, Z6, Z6
-	VSHUFPS    $0x4e, Z6, Z6, Z8
-	VADDPD     Z8, Z6, Z6
-	VMOVSD     X6, 16(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z7, Z7, Z8
-	VADDPD     Z8, Z7, Z7
-	VSHUFF64X2 $0xb1, Z7, Z7, Z8
-	VADDPD     Z8, Z7, Z7
-	VSHUFPS    $0x4e, Z7, Z7, Z8
-	VADDPD     Z8, Z7, Z7
-	VMOVSD     X7, 24(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       R12, DX
-	ADDQ       $+4, R8
-	SUBQ       $+4, R11
-	CMPQ       R11, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R11, $+3
-	JL   done11
+taller3:
+	CMPQ    R8, $+128
+	JG      taller9
+	VMOVUPD (DX), Z0
+	VMOVUPD 64(DX), Z1
+	ADDQ    R8, DX
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    rowWeights_base+72(FP), R11
+	VMOVUPD (R11)(DI*8), Z4
+	VMOVUPD 64(R11)(DI*8), Z5
+	CMPQ    R9, $+2
+	JL      done11
 
 loop12:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Z0
-	VBROADCASTSD 8(R12)(R8*8), Z1
-	VBROADCASTSD 16(R12)(R8*8), Z2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+16
-	JL           done14
-
-loop15:
-	VMOVUPD     (SI)(R12*8), Z6
-	VMOVUPD     (DI)(R12*8), Z7
-	VMOVUPD     (AX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VMOVUPD     (BX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     (CX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z2, Z7
-	VMOVUPD     Z7, (DI)(R12*8)
-	VMOVUPD     64(SI)(R12*8), Z6
-	VMOVUPD     64(DI)(R12*8), Z7
-	VMOVUPD     64(AX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VMOVUPD     64(BX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     64(CX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z2, Z7
-	VMOVUPD     Z7, 64(DI)(R12*8)
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop15
-
-done14:
-	CMPQ R13, $+8
-	JL   done16
-
-loop17:
-	VMOVUPD     (SI)(R12*8), Z6
-	VMOVUPD     (DI)(R12*8), Z7
-	VMOVUPD     (AX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VMOVUPD     (BX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     (CX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z2, Z7
-	VMOVUPD     Z7, (DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop17
-
-done16:
-	CMPQ        R13, $+0
-	JE          whole18
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z6
-	VMOVUPD.Z   (DI)(R12*8), K1, Z7
-	VMOVUPD.Z   (AX)(R12*8), K1, Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VMOVUPD.Z   (BX)(R12*8), K1, Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD.Z   (CX)(R12*8), K1, Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z2, Z7
-	VMOVUPD     Z7, K1, (DI)(R12*8)
-
-whole18:
-	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z3, Z3, Z6
-	VADDPD     Z6, Z3, Z3
-	VSHUFF64X2 $0xb1, Z3, Z3, Z6
-	VADDPD     Z6, Z3, Z3
-	VSHUFPS    $0x4e, Z3, Z3, Z6
-	VADDPD     Z6, Z3, Z3
-	VMOVSD     X3, (R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VSHUFF64X2 $0xb1, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VSHUFPS    $0x4e, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VMOVSD     X4, 8(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z5, Z5, Z6
-	VADDPD     Z6, Z5, Z5
-	VSHUFF64X2 $0xb1, Z5, Z5, Z6
-	VADDPD     Z6, Z5, Z5
-	VSHUFPS    $0x4e, Z5, Z5, Z6
-	VADDPD     Z6, Z5, Z5
-	VMOVSD     X5, 16(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       $+3, R8
-	SUBQ       $+3, R11
-	CMPQ       R11, $+3
-	JGE        loop12
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Z6
+	VMOVUPD      (DX), Z8
+	VFMADD231PD  Z8, Z6, Z0
+	VMULPD       Z4, Z8, Z7
+	VMOVUPD      64(DX), Z8
+	VFMADD231PD  Z8, Z6, Z1
+	VFMADD231PD  Z5, Z8, Z7
+	VSHUFF64X2   $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFF64X2   $0xb1, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFPS      $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VMOVSD       X7, (CX)
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Z6
+	VMOVUPD      (DX), Z8
+	VFMADD231PD  Z8, Z6, Z2
+	VMULPD       Z4, Z8, Z7
+	VMOVUPD      64(DX), Z8
+	VFMADD231PD  Z8, Z6, Z3
+	VFMADD231PD  Z5, Z8, Z7
+	VSHUFF64X2   $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFF64X2   $0xb1, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFPS      $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VMOVSD       X7, 8(CX)
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	ADDQ         $+16, CX
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop12
 
 done11:
-	CMPQ R11, $+2
-	JL   done19
+	CMPQ R9, $+1
+	JL   done13
 
-loop20:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Z0
-	VBROADCASTSD 8(R12)(R8*8), Z1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+16
-	JL           done22
+loop14:
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Z6
+	VMOVUPD      (DX), Z8
+	VFMADD231PD  Z8, Z6, Z0
+	VMULPD       Z4, Z8, Z7
+	VMOVUPD      64(DX), Z8
+	VFMADD231PD  Z8, Z6, Z1
+	VFMADD231PD  Z5, Z8, Z7
+	VSHUFF64X2   $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFF64X2   $0xb1, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFPS      $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VMOVSD       X7, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop14
 
-loop23:
-	VMOVUPD     (SI)(R12*8), Z6
-	VMOVUPD     (DI)(R12*8), Z7
-	VMOVUPD     (AX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z0, Z7
-	VMOVUPD     (BX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     Z7, (DI)(R12*8)
-	VMOVUPD     64(SI)(R12*8), Z6
-	VMOVUPD     64(DI)(R12*8), Z7
-	VMOVUPD     64(AX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VMOVUPD     64(BX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     Z7, 64(DI)(R12*8)
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop23
+done13:
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (AX)(DI*8)
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z1, 64(AX)(DI*8)
+	JMP     done2
 
-done22:
-	CMPQ R13, $+8
-	JL   done24
-
-loop25:
-	VMOVUPD     (SI)(R12*8), Z6
-	VMOVUPD     (DI)(R12*8), Z7
-	VMOVUPD     (AX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z0, Z7
-	VMOVUPD     (BX)(R12*8), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     Z7, (DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop25
-
-done24:
-	CMPQ        R13, $+0
-	JE          whole26
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z6
-	VMOVUPD.Z   (DI)(R12*8), K1, Z7
-	VMOVUPD.Z   (AX)(R12*8), K1, Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z0, Z7
-	VMOVUPD.Z   (BX)(R12*8), K1, Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     Z7, K1, (DI)(R12*8)
-
-whole26:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Z3, Z2, Z2
-	VSHUFF64X2 $0x4e, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VMOVSD     X2, (R12)(R8*8)
-	VADDPD     Z5, Z4, Z4
-	VSHUFF64X2 $0x4e, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VSHUFF64X2 $0xb1, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VSHUFPS    $0x4e, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VMOVSD     X4, 8(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       $+2, R8
-	SUBQ       $+2, R11
-	CMPQ       R11, $+2
-	JGE        loop20
-
-done19:
-	CMPQ R11, $+1
-	JL   done27
-
-loop28:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Z0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+16
-	JL           done30
-
-loop31:
-	VMOVUPD     (SI)(R12*8), Z3
-	VMOVUPD     (DI)(R12*8), Z4
-	VMOVUPD     (AX)(R12*8), Z5
-	VFMADD231PD Z5, Z3, Z1
-	VFMADD231PD Z5, Z0, Z4
-	VMOVUPD     Z4, (DI)(R12*8)
-	VMOVUPD     64(SI)(R12*8), Z3
-	VMOVUPD     64(DI)(R12*8), Z4
-	VMOVUPD     64(AX)(R12*8), Z5
-	VFMADD231PD Z5, Z3, Z2
-	VFMADD231PD Z5, Z0, Z4
-	VMOVUPD     Z4, 64(DI)(R12*8)
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop31
-
-done30:
-	CMPQ R13, $+8
-	JL   done32
-
-loop33:
-	VMOVUPD     (SI)(R12*8), Z3
-	VMOVUPD     (DI)(R12*8), Z4
-	VMOVUPD     (AX)(R12*8), Z5
-	VFMADD231PD Z5, Z3, Z1
-	VFMADD231PD Z5, Z0, Z4
-	VMOVUPD     Z4, (DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop33
-
-done32:
-	CMPQ        R13, $+0
-	JE          whole34
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z3
-	VMOVUPD.Z   (DI)(R12*8), K1, Z4
-	VMOVUPD.Z   (AX)(R12*8), K1, Z5
-	VFMADD231PD Z5, Z3, Z1
-	VFMADD231PD Z5, Z0, Z4
-	VMOVUPD     Z4, K1, (DI)(R12*8)
-
-whole34:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Z2, Z1, Z1
-	VSHUFF64X2 $0x4e, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VMOVSD     X1, (R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       $+1, R8
-	SUBQ       $+1, R11
-	CMPQ       R11, $+1
-	JGE        loop28
-
-done27:
-	SHLQ $0x03, R9
-	ADDQ R9, SI
-	ADDQ R9, DI
-	ADDQ $+12, R10
-	MOVQ shapes_len+200(FP), R12
-	SHLQ $0x02, R12
-	MOVQ shapes_base+192(FP), R13
-	ADDQ R13, R12
-	CMPQ R10, R12
-	JL   matrix1
+taller9:
+done2:
+	CMPQ SI, R10
+	JL   loop1
 	VZEROUPPER
 	RET
 
-// func pileFloat32DotAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float32, data1 []float32, data2 []float32, data3 []float32, shapes []int32)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·pileFloat32DotAVX512(SB), NOSPLIT, $0-216
-	MOVQ data0_base+96(FP), AX
-	MOVQ data1_base+120(FP), BX
-	MOVQ data2_base+144(FP), CX
-	MOVQ data3_base+168(FP), DX
-	MOVQ colWeights_base+72(FP), SI
-	MOVQ sums_base+0(FP), DI
-	MOVQ shapes_base+192(FP), R10
+// func pileFloat32SumAVX512(sums []float64, colWeights []float64, dots []float64, rowWeights []float64, data []float32, plan []int32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pileFloat32SumAVX512(SB), NOSPLIT, $0-144
+	MOVQ sums_base+0(FP), AX
+	MOVQ colWeights_base+24(FP), BX
+	MOVQ dots_base+48(FP), CX
+	MOVQ data_base+96(FP), DX
+	MOVQ plan_base+120(FP), SI
+	MOVQ plan_len+128(FP), R10
+	SHLQ $0x02, R10
+	MOVQ plan_base+120(FP), R11
+	ADDQ R11, R10
 
-matrix1:
-	MOVLQSX (R10), R8
-	MOVLQSX 4(R10), R11
-	MOVLQSX 8(R10), R9
-	CMPQ    R11, $+4
-	JL      done3
+loop1:
+	MOVLQSX   (SI), DI
+	MOVLQSX   4(SI), R8
+	MOVLQSX   8(SI), R9
+	ADDQ      $+12, SI
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+32
+	JG        taller3
+	VCVTPS2PD (DX), Z0
+	ADDQ      R8, DX
+	VXORPS    X1, X1, X1
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	CMPQ      R9, $+4
+	JL        done5
 
-loop4:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+16
-	JL     done6
+loop6:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VCVTPS2PD    (DX), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VCVTPS2PD    (DX), Z6
+	VFMADD231PD  Z6, Z4, Z1
+	ADDQ         R8, DX
+	MOVLQSX      8(SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VCVTPS2PD    (DX), Z6
+	VFMADD231PD  Z6, Z4, Z2
+	ADDQ         R8, DX
+	MOVLQSX      12(SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VCVTPS2PD    (DX), Z6
+	VFMADD231PD  Z6, Z4, Z3
+	ADDQ         R8, DX
+	ADDQ         $+16, SI
+	SUBQ         $+4, R9
+	CMPQ         R9, $+4
+	JGE          loop6
 
-loop7:
-	VMOVUPD     (SI)(R12*8), Z4
-	VCVTPS2PD   (AX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z0
-	VCVTPS2PD   (BX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z1
-	VCVTPS2PD   (CX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z2
-	VCVTPS2PD   (DX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z3
-	VMOVUPD     64(SI)(R12*8), Z4
-	VCVTPS2PD   32(AX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z0
-	VCVTPS2PD   32(BX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z1
-	VCVTPS2PD   32(CX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z2
-	VCVTPS2PD   32(DX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z3
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop7
+done5:
+	CMPQ R9, $+1
+	JL   done7
 
-done6:
-	CMPQ R13, $+8
-	JL   done8
+loop8:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VCVTPS2PD    (DX), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop8
 
-loop9:
-	VMOVUPD     (SI)(R12*8), Z4
-	VCVTPS2PD   (AX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z0
-	VCVTPS2PD   (BX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z1
-	VCVTPS2PD   (CX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z2
-	VCVTPS2PD   (DX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z3
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop9
+done7:
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (AX)(DI*8)
+	JMP     done2
 
-done8:
-	CMPQ        R13, $+0
-	JE          whole10
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z4
-	VCVTPS2PD.Z (AX)(R12*4), K1, Z5
-	VFMADD231PD Z5, Z4, Z0
-	VCVTPS2PD.Z (BX)(R12*4), K1, Z5
-	VFMADD231PD Z5, Z4, Z1
-	VCVTPS2PD.Z (CX)(R12*4), K1, Z5
-	VFMADD231PD Z5, Z4, Z2
-	VCVTPS2PD.Z (DX)(R12*4), K1, Z5
-	VFMADD231PD Z5, Z4, Z3
-
-whole10:
-	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VMOVSD     X0, (R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z4
-	VADDPD     Z4, Z1, Z1
-	VMOVSD     X1, 8(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VMOVSD     X2, 16(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z3, Z3, Z4
-	VADDPD     Z4, Z3, Z3
-	VSHUFF64X2 $0xb1, Z3, Z3, Z4
-	VADDPD     Z4, Z3, Z3
-	VSHUFPS    $0x4e, Z3, Z3, Z4
-	VADDPD     Z4, Z3, Z3
-	VMOVSD     X3, 24(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       R12, DX
-	ADDQ       $+4, R8
-	SUBQ       $+4, R11
-	CMPQ       R11, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R11, $+3
-	JL   done11
+taller3:
+	CMPQ      R8, $+64
+	JG        taller9
+	VCVTPS2PD (DX), Z0
+	VCVTPS2PD 32(DX), Z1
+	ADDQ      R8, DX
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	CMPQ      R9, $+2
+	JL        done11
 
 loop12:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+16
-	JL     done14
-
-loop15:
-	VMOVUPD     (SI)(R12*8), Z3
-	VCVTPS2PD   (AX)(R12*4), Z4
-	VFMADD231PD Z4, Z3, Z0
-	VCVTPS2PD   (BX)(R12*4), Z4
-	VFMADD231PD Z4, Z3, Z1
-	VCVTPS2PD   (CX)(R12*4), Z4
-	VFMADD231PD Z4, Z3, Z2
-	VMOVUPD     64(SI)(R12*8), Z3
-	VCVTPS2PD   32(AX)(R12*4), Z4
-	VFMADD231PD Z4, Z3, Z0
-	VCVTPS2PD   32(BX)(R12*4), Z4
-	VFMADD231PD Z4, Z3, Z1
-	VCVTPS2PD   32(CX)(R12*4), Z4
-	VFMADD231PD Z4, Z3, Z2
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop15
-
-done14:
-	CMPQ R13, $+8
-	JL   done16
-
-loop17:
-	VMOVUPD     (SI)(R12*8), Z3
-	VCVTPS2PD   (AX)(R12*4), Z4
-	VFMADD231PD Z4, Z3, Z0
-	VCVTPS2PD   (BX)(R12*4), Z4
-	VFMADD231PD Z4, Z3, Z1
-	VCVTPS2PD   (CX)(R12*4), Z4
-	VFMADD231PD Z4, Z3, Z2
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop17
-
-done16:
-	CMPQ        R13, $+0
-	JE          whole18
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z3
-	VCVTPS2PD.Z (AX)(R12*4), K1, Z4
-	VFMADD231PD Z4, Z3, Z0
-	VCVTPS2PD.Z (BX)(R12*4), K1, Z4
-	VFMADD231PD Z4, Z3, Z1
-	VCVTPS2PD.Z (CX)(R12*4), K1, Z4
-	VFMADD231PD Z4, Z3, Z2
-
-whole18:
-	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z0, Z0, Z3
-	VADDPD     Z3, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z3
-	VADDPD     Z3, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z3
-	VADDPD     Z3, Z0, Z0
-	VMOVSD     X0, (R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VMOVSD     X1, 8(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z3
-	VADDPD     Z3, Z2, Z2
-	VMOVSD     X2, 16(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       $+3, R8
-	SUBQ       $+3, R11
-	CMPQ       R11, $+3
-	JGE        loop12
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VCVTPS2PD    (DX), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	VCVTPS2PD    32(DX), Z6
+	VFMADD231PD  Z6, Z4, Z1
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VCVTPS2PD    (DX), Z6
+	VFMADD231PD  Z6, Z4, Z2
+	VCVTPS2PD    32(DX), Z6
+	VFMADD231PD  Z6, Z4, Z3
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop12
 
 done11:
-	CMPQ R11, $+2
-	JL   done19
+	CMPQ R9, $+1
+	JL   done13
 
-loop20:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+16
-	JL     done22
+loop14:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Z4
+	VCVTPS2PD    (DX), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	VCVTPS2PD    32(DX), Z6
+	VFMADD231PD  Z6, Z4, Z1
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop14
 
-loop23:
-	VMOVUPD     (SI)(R12*8), Z4
-	VCVTPS2PD   (AX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z0
-	VCVTPS2PD   (BX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z2
-	VMOVUPD     64(SI)(R12*8), Z4
-	VCVTPS2PD   32(AX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z1
-	VCVTPS2PD   32(BX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z3
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop23
+done13:
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (AX)(DI*8)
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z1, 64(AX)(DI*8)
+	JMP     done2
 
-done22:
-	CMPQ R13, $+8
-	JL   done24
-
-loop25:
-	VMOVUPD     (SI)(R12*8), Z4
-	VCVTPS2PD   (AX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z0
-	VCVTPS2PD   (BX)(R12*4), Z5
-	VFMADD231PD Z5, Z4, Z2
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop25
-
-done24:
-	CMPQ        R13, $+0
-	JE          whole26
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z4
-	VCVTPS2PD.Z (AX)(R12*4), K1, Z5
-	VFMADD231PD Z5, Z4, Z0
-	VCVTPS2PD.Z (BX)(R12*4), K1, Z5
-	VFMADD231PD Z5, Z4, Z2
-
-whole26:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Z1, Z0, Z0
-	VSHUFF64X2 $0x4e, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z4
-	VADDPD     Z4, Z0, Z0
-	VMOVSD     X0, (R12)(R8*8)
-	VADDPD     Z3, Z2, Z2
-	VSHUFF64X2 $0x4e, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z4
-	VADDPD     Z4, Z2, Z2
-	VMOVSD     X2, 8(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       $+2, R8
-	SUBQ       $+2, R11
-	CMPQ       R11, $+2
-	JGE        loop20
-
-done19:
-	CMPQ R11, $+1
-	JL   done27
-
-loop28:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+16
-	JL     done30
-
-loop31:
-	VMOVUPD     (SI)(R12*8), Z2
-	VCVTPS2PD   (AX)(R12*4), Z3
-	VFMADD231PD Z3, Z2, Z0
-	VMOVUPD     64(SI)(R12*8), Z2
-	VCVTPS2PD   32(AX)(R12*4), Z3
-	VFMADD231PD Z3, Z2, Z1
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop31
-
-done30:
-	CMPQ R13, $+8
-	JL   done32
-
-loop33:
-	VMOVUPD     (SI)(R12*8), Z2
-	VCVTPS2PD   (AX)(R12*4), Z3
-	VFMADD231PD Z3, Z2, Z0
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop33
-
-done32:
-	CMPQ        R13, $+0
-	JE          whole34
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z2
-	VCVTPS2PD.Z (AX)(R12*4), K1, Z3
-	VFMADD231PD Z3, Z2, Z0
-
-whole34:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Z1, Z0, Z0
-	VSHUFF64X2 $0x4e, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VSHUFF64X2 $0xb1, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VSHUFPS    $0x4e, Z0, Z0, Z2
-	VADDPD     Z2, Z0, Z0
-	VMOVSD     X0, (R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       $+1, R8
-	SUBQ       $+1, R11
-	CMPQ       R11, $+1
-	JGE        loop28
-
-done27:
-	SHLQ $0x03, R9
-	ADDQ R9, SI
-	ADDQ R9, DI
-	ADDQ $+12, R10
-	MOVQ shapes_len+200(FP), R12
-	SHLQ $0x02, R12
-	MOVQ shapes_base+192(FP), R13
-	ADDQ R13, R12
-	CMPQ R10, R12
-	JL   matrix1
+taller9:
+done2:
+	CMPQ SI, R10
+	JL   loop1
 	VZEROUPPER
 	RET
 
-// func pileFloat32BothAVX512(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float32, data1 []float32, data2 []float32, data3 []float32, shapes []int32)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·pileFloat32BothAVX512(SB), NOSPLIT, $0-216
-	MOVQ data0_base+96(FP), AX
-	MOVQ data1_base+120(FP), BX
-	MOVQ data2_base+144(FP), CX
-	MOVQ data3_base+168(FP), DX
-	MOVQ colWeights_base+72(FP), SI
-	MOVQ sums_base+0(FP), DI
-	MOVQ shapes_base+192(FP), R10
+// func pileFloat32BothAVX512(sums []float64, colWeights []float64, dots []float64, rowWeights []float64, data []float32, plan []int32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pileFloat32BothAVX512(SB), NOSPLIT, $0-144
+	MOVQ sums_base+0(FP), AX
+	MOVQ colWeights_base+24(FP), BX
+	MOVQ dots_base+48(FP), CX
+	MOVQ data_base+96(FP), DX
+	MOVQ plan_base+120(FP), SI
+	MOVQ plan_len+128(FP), R10
+	SHLQ $0x02, R10
+	MOVQ plan_base+120(FP), R11
+	ADDQ R11, R10
 
-matrix1:
-	MOVLQSX (R10), R8
-	MOVLQSX 4(R10), R11
-	MOVLQSX 8(R10), R9
-	CMPQ    R11, $+4
-	JL      done3
+loop1:
+	MOVLQSX   (SI), DI
+	MOVLQSX   4(SI), R8
+	MOVLQSX   8(SI), R9
+	ADDQ      $+12, SI
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+32
+	JG        taller3
+	VCVTPS2PD (DX), Z0
+	ADDQ      R8, DX
+	VXORPS    X1, X1, X1
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	MOVQ      rowWeights_base+72(FP), R11
+	VMOVUPD   (R11)(DI*8), Z4
+	CMPQ      R9, $+4
+	JL        done5
 
-loop4:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Z0
-	VBROADCASTSD 8(R12)(R8*8), Z1
-	VBROADCASTSD 16(R12)(R8*8), Z2
-	VBROADCASTSD 24(R12)(R8*8), Z3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+16
-	JL           done6
+loop6:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VCVTPS2PD    (DX), Z7
+	VFMADD231PD  Z7, Z5, Z0
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, (CX)
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VCVTPS2PD    (DX), Z7
+	VFMADD231PD  Z7, Z5, Z1
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, 8(CX)
+	ADDQ         R8, DX
+	MOVLQSX      8(SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VCVTPS2PD    (DX), Z7
+	VFMADD231PD  Z7, Z5, Z2
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, 16(CX)
+	ADDQ         R8, DX
+	MOVLQSX      12(SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VCVTPS2PD    (DX), Z7
+	VFMADD231PD  Z7, Z5, Z3
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, 24(CX)
+	ADDQ         R8, DX
+	ADDQ         $+16, SI
+	ADDQ         $+32, CX
+	SUBQ         $+4, R9
+	CMPQ         R9, $+4
+	JGE          loop6
 
-loop7:
-	VMOVUPD     (SI)(R12*8), Z8
-	VMOVUPD     (DI)(R12*8), Z9
-	VCVTPS2PD   (AX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z4
-	VFMADD231PD Z10, Z0, Z9
-	VCVTPS2PD   (BX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z5
-	VFMADD231PD Z10, Z1, Z9
-	VCVTPS2PD   (CX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z6
-	VFMADD231PD Z10, Z2, Z9
-	VCVTPS2PD   (DX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z7
-	VFMADD231PD Z10, Z3, Z9
-	VMOVUPD     Z9, (DI)(R12*8)
-	VMOVUPD     64(SI)(R12*8), Z8
-	VMOVUPD     64(DI)(R12*8), Z9
-	VCVTPS2PD   32(AX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z4
-	VFMADD231PD Z10, Z0, Z9
-	VCVTPS2PD   32(BX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z5
-	VFMADD231PD Z10, Z1, Z9
-	VCVTPS2PD   32(CX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z6
-	VFMADD231PD Z10, Z2, Z9
-	VCVTPS2PD   32(DX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z7
-	VFMADD231PD Z10, Z3, Z9
-	VMOVUPD     Z9, 64(DI)(R12*8)
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop7
+done5:
+	CMPQ R9, $+1
+	JL   done7
 
-done6:
-	CMPQ R13, $+8
-	JL   done8
+loop8:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Z5
+	VCVTPS2PD    (DX), Z7
+	VFMADD231PD  Z7, Z5, Z0
+	VMULPD       Z4, Z7, Z6
+	VSHUFF64X2   $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFF64X2   $0xb1, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VSHUFPS      $0x4e, Z6, Z6, Z7
+	VADDPD       Z7, Z6, Z6
+	VMOVSD       X6, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop8
 
-loop9:
-	VMOVUPD     (SI)(R12*8), Z8
-	VMOVUPD     (DI)(R12*8), Z9
-	VCVTPS2PD   (AX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z4
-	VFMADD231PD Z10, Z0, Z9
-	VCVTPS2PD   (BX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z5
-	VFMADD231PD Z10, Z1, Z9
-	VCVTPS2PD   (CX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z6
-	VFMADD231PD Z10, Z2, Z9
-	VCVTPS2PD   (DX)(R12*4), Z10
-	VFMADD231PD Z10, Z8, Z7
-	VFMADD231PD Z10, Z3, Z9
-	VMOVUPD     Z9, (DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop9
+done7:
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (AX)(DI*8)
+	JMP     done2
 
-done8:
-	CMPQ        R13, $+0
-	JE          whole10
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z8
-	VMOVUPD.Z   (DI)(R12*8), K1, Z9
-	VCVTPS2PD.Z (AX)(R12*4), K1, Z10
-	VFMADD231PD Z10, Z8, Z4
-	VFMADD231PD Z10, Z0, Z9
-	VCVTPS2PD.Z (BX)(R12*4), K1, Z10
-	VFMADD231PD Z10, Z8, Z5
-	VFMADD231PD Z10, Z1, Z9
-	VCVTPS2PD.Z (CX)(R12*4), K1, Z10
-	VFMADD231PD Z10, Z8, Z6
-	VFMADD231PD Z10, Z2, Z9
-	VCVTPS2PD.Z (DX)(R12*4), K1, Z10
-	VFMADD231PD Z10, Z8, Z7
-	VFMADD231PD Z10, Z3, Z9
-	VMOVUPD     Z9, K1, (DI)(R12*8)
-
-whole10:
-	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z4, Z4, Z8
-	VADDPD     Z8, Z4, Z4
-	VSHUFF64X2 $0xb1, Z4, Z4, Z8
-	VADDPD     Z8, Z4, Z4
-	VSHUFPS    $0x4e, Z4, Z4, Z8
-	VADDPD     Z8, Z4, Z4
-	VMOVSD     X4, (R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z5, Z5, Z8
-	VADDPD     Z8, Z5, Z5
-	VSHUFF64X2 $0xb1, Z5, Z5, Z8
-	VADDPD     Z8, Z5, Z5
-	VSHUFPS    $0x4e, Z5, Z5, Z8
-	VADDPD     Z8, Z5, Z5
-	VMOVSD     X5, 8(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z6, Z6, Z8
-	VADDPD     Z8, Z6, Z6
-	VSHUFF64X2 $0xb1, Z6, Z6, Z8
-	VADDPD     Z8, Z6, Z6
-	VSHUFPS    $0x4e, Z6, Z6, Z8
-	VADDPD     Z8, Z6, Z6
-	VMOVSD     X6, 16(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z7, Z7, Z8
-	VADDPD     Z8, Z7, Z7
-	VSHUFF64X2 $0xb1, Z7, Z7, Z8
-	VADDPD     Z8, Z7, Z7
-	VSHUFPS    $0x4e, Z7, Z7, Z8
-	VADDPD     Z8, Z7, Z7
-	VMOVSD     X7, 24(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       R12, DX
-	ADDQ       $+4, R8
-	SUBQ       $+4, R11
-	CMPQ       R11, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R11, $+3
-	JL   done11
+taller3:
+	CMPQ      R8, $+64
+	JG        taller9
+	VCVTPS2PD (DX), Z0
+	VCVTPS2PD 32(DX), Z1
+	ADDQ      R8, DX
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	MOVQ      rowWeights_base+72(FP), R11
+	VMOVUPD   (R11)(DI*8), Z4
+	VMOVUPD   64(R11)(DI*8), Z5
+	CMPQ      R9, $+2
+	JL        done11
 
 loop12:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Z0
-	VBROADCASTSD 8(R12)(R8*8), Z1
-	VBROADCASTSD 16(R12)(R8*8), Z2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+16
-	JL           done14
-
-loop15:
-	VMOVUPD     (SI)(R12*8), Z6
-	VMOVUPD     (DI)(R12*8), Z7
-	VCVTPS2PD   (AX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VCVTPS2PD   (BX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VCVTPS2PD   (CX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z2, Z7
-	VMOVUPD     Z7, (DI)(R12*8)
-	VMOVUPD     64(SI)(R12*8), Z6
-	VMOVUPD     64(DI)(R12*8), Z7
-	VCVTPS2PD   32(AX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VCVTPS2PD   32(BX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VCVTPS2PD   32(CX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z2, Z7
-	VMOVUPD     Z7, 64(DI)(R12*8)
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop15
-
-done14:
-	CMPQ R13, $+8
-	JL   done16
-
-loop17:
-	VMOVUPD     (SI)(R12*8), Z6
-	VMOVUPD     (DI)(R12*8), Z7
-	VCVTPS2PD   (AX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VCVTPS2PD   (BX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VCVTPS2PD   (CX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z2, Z7
-	VMOVUPD     Z7, (DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop17
-
-done16:
-	CMPQ        R13, $+0
-	JE          whole18
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z6
-	VMOVUPD.Z   (DI)(R12*8), K1, Z7
-	VCVTPS2PD.Z (AX)(R12*4), K1, Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VCVTPS2PD.Z (BX)(R12*4), K1, Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VCVTPS2PD.Z (CX)(R12*4), K1, Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z2, Z7
-	VMOVUPD     Z7, K1, (DI)(R12*8)
-
-whole18:
-	MOVQ       dots_base+48(FP), R12
-	VSHUFF64X2 $0x4e, Z3, Z3, Z6
-	VADDPD     Z6, Z3, Z3
-	VSHUFF64X2 $0xb1, Z3, Z3, Z6
-	VADDPD     Z6, Z3, Z3
-	VSHUFPS    $0x4e, Z3, Z3, Z6
-	VADDPD     Z6, Z3, Z3
-	VMOVSD     X3, (R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VSHUFF64X2 $0xb1, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VSHUFPS    $0x4e, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VMOVSD     X4, 8(R12)(R8*8)
-	VSHUFF64X2 $0x4e, Z5, Z5, Z6
-	VADDPD     Z6, Z5, Z5
-	VSHUFF64X2 $0xb1, Z5, Z5, Z6
-	VADDPD     Z6, Z5, Z5
-	VSHUFPS    $0x4e, Z5, Z5, Z6
-	VADDPD     Z6, Z5, Z5
-	VMOVSD     X5, 16(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       $+3, R8
-	SUBQ       $+3, R11
-	CMPQ       R11, $+3
-	JGE        loop12
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Z6
+	VCVTPS2PD    (DX), Z8
+	VFMADD231PD  Z8, Z6, Z0
+	VMULPD       Z4, Z8, Z7
+	VCVTPS2PD    32(DX), Z8
+	VFMADD231PD  Z8, Z6, Z1
+	VFMADD231PD  Z5, Z8, Z7
+	VSHUFF64X2   $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFF64X2   $0xb1, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFPS      $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VMOVSD       X7, (CX)
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Z6
+	VCVTPS2PD    (DX), Z8
+	VFMADD231PD  Z8, Z6, Z2
+	VMULPD       Z4, Z8, Z7
+	VCVTPS2PD    32(DX), Z8
+	VFMADD231PD  Z8, Z6, Z3
+	VFMADD231PD  Z5, Z8, Z7
+	VSHUFF64X2   $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFF64X2   $0xb1, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFPS      $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VMOVSD       X7, 8(CX)
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	ADDQ         $+16, CX
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop12
 
 done11:
-	CMPQ R11, $+2
-	JL   done19
+	CMPQ R9, $+1
+	JL   done13
 
-loop20:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Z0
-	VBROADCASTSD 8(R12)(R8*8), Z1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+16
-	JL           done22
+loop14:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Z6
+	VCVTPS2PD    (DX), Z8
+	VFMADD231PD  Z8, Z6, Z0
+	VMULPD       Z4, Z8, Z7
+	VCVTPS2PD    32(DX), Z8
+	VFMADD231PD  Z8, Z6, Z1
+	VFMADD231PD  Z5, Z8, Z7
+	VSHUFF64X2   $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFF64X2   $0xb1, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VSHUFPS      $0x4e, Z7, Z7, Z8
+	VADDPD       Z8, Z7, Z7
+	VMOVSD       X7, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop14
 
-loop23:
-	VMOVUPD     (SI)(R12*8), Z6
-	VMOVUPD     (DI)(R12*8), Z7
-	VCVTPS2PD   (AX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z0, Z7
-	VCVTPS2PD   (BX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     Z7, (DI)(R12*8)
-	VMOVUPD     64(SI)(R12*8), Z6
-	VMOVUPD     64(DI)(R12*8), Z7
-	VCVTPS2PD   32(AX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z3
-	VFMADD231PD Z8, Z0, Z7
-	VCVTPS2PD   32(BX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z5
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     Z7, 64(DI)(R12*8)
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop23
+done13:
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (AX)(DI*8)
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z1, 64(AX)(DI*8)
+	JMP     done2
 
-done22:
-	CMPQ R13, $+8
-	JL   done24
-
-loop25:
-	VMOVUPD     (SI)(R12*8), Z6
-	VMOVUPD     (DI)(R12*8), Z7
-	VCVTPS2PD   (AX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z0, Z7
-	VCVTPS2PD   (BX)(R12*4), Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     Z7, (DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop25
-
-done24:
-	CMPQ        R13, $+0
-	JE          whole26
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z6
-	VMOVUPD.Z   (DI)(R12*8), K1, Z7
-	VCVTPS2PD.Z (AX)(R12*4), K1, Z8
-	VFMADD231PD Z8, Z6, Z2
-	VFMADD231PD Z8, Z0, Z7
-	VCVTPS2PD.Z (BX)(R12*4), K1, Z8
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z8, Z1, Z7
-	VMOVUPD     Z7, K1, (DI)(R12*8)
-
-whole26:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Z3, Z2, Z2
-	VSHUFF64X2 $0x4e, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VSHUFF64X2 $0xb1, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VSHUFPS    $0x4e, Z2, Z2, Z6
-	VADDPD     Z6, Z2, Z2
-	VMOVSD     X2, (R12)(R8*8)
-	VADDPD     Z5, Z4, Z4
-	VSHUFF64X2 $0x4e, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VSHUFF64X2 $0xb1, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VSHUFPS    $0x4e, Z4, Z4, Z6
-	VADDPD     Z6, Z4, Z4
-	VMOVSD     X4, 8(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       $+2, R8
-	SUBQ       $+2, R11
-	CMPQ       R11, $+2
-	JGE        loop20
-
-done19:
-	CMPQ R11, $+1
-	JL   done27
-
-loop28:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Z0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+16
-	JL           done30
-
-loop31:
-	VMOVUPD     (SI)(R12*8), Z3
-	VMOVUPD     (DI)(R12*8), Z4
-	VCVTPS2PD   (AX)(R12*4), Z5
-	VFMADD231PD Z5, Z3, Z1
-	VFMADD231PD Z5, Z0, Z4
-	VMOVUPD     Z4, (DI)(R12*8)
-	VMOVUPD     64(SI)(R12*8), Z3
-	VMOVUPD     64(DI)(R12*8), Z4
-	VCVTPS2PD   32(AX)(R12*4), Z5
-	VFMADD231PD Z5, Z3, Z2
-	VFMADD231PD Z5, Z0, Z4
-	VMOVUPD     Z4, 64(DI)(R12*8)
-	ADDQ        $+16, R12
-	SUBQ        $+16, R13
-	CMPQ        R13, $+16
-	JGE         loop31
-
-done30:
-	CMPQ R13, $+8
-	JL   done32
-
-loop33:
-	VMOVUPD     (SI)(R12*8), Z3
-	VMOVUPD     (DI)(R12*8), Z4
-	VCVTPS2PD   (AX)(R12*4), Z5
-	VFMADD231PD Z5, Z3, Z1
-	VFMADD231PD Z5, Z0, Z4
-	VMOVUPD     Z4, (DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop33
-
-done32:
-	CMPQ        R13, $+0
-	JE          whole34
-	MOVL        $-1, R14
-	BZHIL       R13, R14, R14
-	KMOVW       R14, K1
-	VMOVUPD.Z   (SI)(R12*8), K1, Z3
-	VMOVUPD.Z   (DI)(R12*8), K1, Z4
-	VCVTPS2PD.Z (AX)(R12*4), K1, Z5
-	VFMADD231PD Z5, Z3, Z1
-	VFMADD231PD Z5, Z0, Z4
-	VMOVUPD     Z4, K1, (DI)(R12*8)
-
-whole34:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Z2, Z1, Z1
-	VSHUFF64X2 $0x4e, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VSHUFF64X2 $0xb1, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VSHUFPS    $0x4e, Z1, Z1, Z3
-	VADDPD     Z3, Z1, Z1
-	VMOVSD     X1, (R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       $+1, R8
-	SUBQ       $+1, R11
-	CMPQ       R11, $+1
-	JGE        loop28
-
-done27:
-	SHLQ $0x03, R9
-	ADDQ R9, SI
-	ADDQ R9, DI
-	ADDQ $+12, R10
-	MOVQ shapes_len+200(FP), R12
-	SHLQ $0x02, R12
-	MOVQ shapes_base+192(FP), R13
-	ADDQ R13, R12
-	CMPQ R10, R12
-	JL   matrix1
+taller9:
+done2:
+	CMPQ SI, R10
+	JL   loop1
 	VZEROUPPER
 	RET
 
@@ -25862,2177 +24908,1209 @@ done2:
 	VZEROUPPER
 	RET
 
-// func pileFloat64DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float64, data1 []float64, data2 []float64, data3 []float64, shapes []int32)
-// Requires: AVX, FMA3
-TEXT ·pileFloat64DotAVX2(SB), NOSPLIT, $0-216
-	MOVQ data0_base+96(FP), AX
-	MOVQ data1_base+120(FP), BX
-	MOVQ data2_base+144(FP), CX
-	MOVQ data3_base+168(FP), DX
-	MOVQ colWeights_base+72(FP), SI
-	MOVQ sums_base+0(FP), DI
-	MOVQ shapes_base+192(FP), R10
+// func pileFloat64SumAVX2(sums []float64, colWeights []float64, dots []float64, rowWeights []float64, data []float64, plan []int32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·pileFloat64SumAVX2(SB), NOSPLIT, $0-144
+	MOVQ sums_base+0(FP), AX
+	MOVQ colWeights_base+24(FP), BX
+	MOVQ dots_base+48(FP), CX
+	MOVQ data_base+96(FP), DX
+	MOVQ plan_base+120(FP), SI
+	MOVQ plan_len+128(FP), R10
+	SHLQ $0x02, R10
+	MOVQ plan_base+120(FP), R11
+	ADDQ R11, R10
 
-matrix1:
-	MOVLQSX (R10), R8
-	MOVLQSX 4(R10), R11
-	MOVLQSX 8(R10), R9
-	CMPQ    R11, $+4
-	JL      done3
+loop1:
+	MOVLQSX (SI), DI
+	MOVLQSX 4(SI), R8
+	MOVLQSX 8(SI), R9
+	ADDQ    $+12, SI
+	SHLQ    $0x03, R8
+	CMPQ    R8, $+32
+	JG      taller3
+	VMOVUPD (DX), Y0
+	ADDQ    R8, DX
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	CMPQ    R9, $+4
+	JL      done5
 
-loop4:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+8
-	JL     done6
+loop6:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VMOVUPD      (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VMOVUPD      (DX), Y6
+	VFMADD231PD  Y6, Y4, Y1
+	ADDQ         R8, DX
+	MOVLQSX      8(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VMOVUPD      (DX), Y6
+	VFMADD231PD  Y6, Y4, Y2
+	ADDQ         R8, DX
+	MOVLQSX      12(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VMOVUPD      (DX), Y6
+	VFMADD231PD  Y6, Y4, Y3
+	ADDQ         R8, DX
+	ADDQ         $+16, SI
+	SUBQ         $+4, R9
+	CMPQ         R9, $+4
+	JGE          loop6
 
-loop7:
-	VMOVUPD     (SI)(R12*8), Y4
-	VFMADD231PD (AX)(R12*8), Y4, Y0
-	VFMADD231PD (BX)(R12*8), Y4, Y1
-	VFMADD231PD (CX)(R12*8), Y4, Y2
-	VFMADD231PD (DX)(R12*8), Y4, Y3
-	VMOVUPD     32(SI)(R12*8), Y4
-	VFMADD231PD 32(AX)(R12*8), Y4, Y0
-	VFMADD231PD 32(BX)(R12*8), Y4, Y1
-	VFMADD231PD 32(CX)(R12*8), Y4, Y2
-	VFMADD231PD 32(DX)(R12*8), Y4, Y3
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop7
+done5:
+	CMPQ R9, $+1
+	JL   done7
 
-done6:
-	CMPQ R13, $+4
-	JL   done8
+loop8:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VMOVUPD      (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop8
 
-loop9:
-	VMOVUPD     (SI)(R12*8), Y4
-	VFMADD231PD (AX)(R12*8), Y4, Y0
-	VFMADD231PD (BX)(R12*8), Y4, Y1
-	VFMADD231PD (CX)(R12*8), Y4, Y2
-	VFMADD231PD (DX)(R12*8), Y4, Y3
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop9
+done7:
+	VADDPD  Y1, Y0, Y0
+	VADDPD  Y3, Y2, Y2
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	JMP     done2
 
-done8:
-	CMPQ        R13, $+0
-	JE          whole10
-	CMPQ        R13, $+1
-	JG          longer11
-	VMOVSD      (SI)(R12*8), X4
-	VMOVSD      (AX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVSD      (BX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y1
-	VMOVSD      (CX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y2
-	VMOVSD      (DX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y3
-	JMP         whole10
+taller3:
+	CMPQ    R8, $+64
+	JG      taller9
+	VMOVUPD (DX), Y0
+	VMOVUPD 32(DX), Y1
+	ADDQ    R8, DX
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	CMPQ    R9, $+2
+	JL      done11
 
-longer11:
-	CMPQ        R13, $+2
-	JG          longer12
-	VMOVUPS     (SI)(R12*8), X4
-	VMOVUPS     (AX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVUPS     (BX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y1
-	VMOVUPS     (CX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y2
-	VMOVUPS     (DX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y3
-	JMP         whole10
+loop12:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VMOVUPD      (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VMOVUPD      32(DX), Y6
+	VFMADD231PD  Y6, Y4, Y1
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VMOVUPD      (DX), Y6
+	VFMADD231PD  Y6, Y4, Y2
+	VMOVUPD      32(DX), Y6
+	VFMADD231PD  Y6, Y4, Y3
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop12
 
-longer12:
-	VMOVUPS     (SI)(R12*8), X4
-	VMOVSD      16(SI)(R12*8), X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VMOVUPS     (AX)(R12*8), X5
-	VMOVSD      16(AX)(R12*8), X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVUPS     (BX)(R12*8), X5
-	VMOVSD      16(BX)(R12*8), X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD Y5, Y4, Y1
-	VMOVUPS     (CX)(R12*8), X5
-	VMOVSD      16(CX)(R12*8), X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD Y5, Y4, Y2
-	VMOVUPS     (DX)(R12*8), X5
-	VMOVSD      16(DX)(R12*8), X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD Y5, Y4, Y3
-
-whole10:
-	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VMOVSD     X0, (R12)(R8*8)
-	VPERM2F128 $0x01, Y1, Y1, Y4
-	VADDPD     Y4, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y4
-	VADDPD     Y4, Y1, Y1
-	VMOVSD     X1, 8(R12)(R8*8)
-	VPERM2F128 $0x01, Y2, Y2, Y4
-	VADDPD     Y4, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y4
-	VADDPD     Y4, Y2, Y2
-	VMOVSD     X2, 16(R12)(R8*8)
-	VPERM2F128 $0x01, Y3, Y3, Y4
-	VADDPD     Y4, Y3, Y3
-	VSHUFPS    $0x4e, Y3, Y3, Y4
-	VADDPD     Y4, Y3, Y3
-	VMOVSD     X3, 24(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       R12, DX
-	ADDQ       $+4, R8
-	SUBQ       $+4, R11
-	CMPQ       R11, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R11, $+3
+done11:
+	CMPQ R9, $+1
 	JL   done13
 
 loop14:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+8
-	JL     done16
-
-loop17:
-	VMOVUPD     (SI)(R12*8), Y3
-	VFMADD231PD (AX)(R12*8), Y3, Y0
-	VFMADD231PD (BX)(R12*8), Y3, Y1
-	VFMADD231PD (CX)(R12*8), Y3, Y2
-	VMOVUPD     32(SI)(R12*8), Y3
-	VFMADD231PD 32(AX)(R12*8), Y3, Y0
-	VFMADD231PD 32(BX)(R12*8), Y3, Y1
-	VFMADD231PD 32(CX)(R12*8), Y3, Y2
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop17
-
-done16:
-	CMPQ R13, $+4
-	JL   done18
-
-loop19:
-	VMOVUPD     (SI)(R12*8), Y3
-	VFMADD231PD (AX)(R12*8), Y3, Y0
-	VFMADD231PD (BX)(R12*8), Y3, Y1
-	VFMADD231PD (CX)(R12*8), Y3, Y2
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop19
-
-done18:
-	CMPQ        R13, $+0
-	JE          whole20
-	CMPQ        R13, $+1
-	JG          longer21
-	VMOVSD      (SI)(R12*8), X3
-	VMOVSD      (AX)(R12*8), X4
-	VFMADD231PD Y4, Y3, Y0
-	VMOVSD      (BX)(R12*8), X4
-	VFMADD231PD Y4, Y3, Y1
-	VMOVSD      (CX)(R12*8), X4
-	VFMADD231PD Y4, Y3, Y2
-	JMP         whole20
-
-longer21:
-	CMPQ        R13, $+2
-	JG          longer22
-	VMOVUPS     (SI)(R12*8), X3
-	VMOVUPS     (AX)(R12*8), X4
-	VFMADD231PD Y4, Y3, Y0
-	VMOVUPS     (BX)(R12*8), X4
-	VFMADD231PD Y4, Y3, Y1
-	VMOVUPS     (CX)(R12*8), X4
-	VFMADD231PD Y4, Y3, Y2
-	JMP         whole20
-
-longer22:
-	VMOVUPS     (SI)(R12*8), X3
-	VMOVSD      16(SI)(R12*8), X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     (AX)(R12*8), X4
-	VMOVSD      16(AX)(R12*8), X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VFMADD231PD Y4, Y3, Y0
-	VMOVUPS     (BX)(R12*8), X4
-	VMOVSD      16(BX)(R12*8), X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VFMADD231PD Y4, Y3, Y1
-	VMOVUPS     (CX)(R12*8), X4
-	VMOVSD      16(CX)(R12*8), X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VFMADD231PD Y4, Y3, Y2
-
-whole20:
-	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y0, Y0, Y3
-	VADDPD     Y3, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y3
-	VADDPD     Y3, Y0, Y0
-	VMOVSD     X0, (R12)(R8*8)
-	VPERM2F128 $0x01, Y1, Y1, Y3
-	VADDPD     Y3, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y3
-	VADDPD     Y3, Y1, Y1
-	VMOVSD     X1, 8(R12)(R8*8)
-	VPERM2F128 $0x01, Y2, Y2, Y3
-	VADDPD     Y3, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y3
-	VADDPD     Y3, Y2, Y2
-	VMOVSD     X2, 16(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       $+3, R8
-	SUBQ       $+3, R11
-	CMPQ       R11, $+3
-	JGE        loop14
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VMOVUPD      (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VMOVUPD      32(DX), Y6
+	VFMADD231PD  Y6, Y4, Y1
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop14
 
 done13:
-	CMPQ R11, $+2
-	JL   done23
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y1, 32(AX)(DI*8)
+	JMP     done2
 
-loop24:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+8
-	JL     done26
+taller9:
+	CMPQ    R8, $+96
+	JG      taller15
+	VMOVUPD (DX), Y0
+	VMOVUPD 32(DX), Y1
+	VMOVUPD 64(DX), Y2
+	ADDQ    R8, DX
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	CMPQ    R9, $+2
+	JL      done17
 
-loop27:
-	VMOVUPD     (SI)(R12*8), Y4
-	VFMADD231PD (AX)(R12*8), Y4, Y0
-	VFMADD231PD (BX)(R12*8), Y4, Y2
-	VMOVUPD     32(SI)(R12*8), Y4
-	VFMADD231PD 32(AX)(R12*8), Y4, Y1
-	VFMADD231PD 32(BX)(R12*8), Y4, Y3
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop27
-
-done26:
-	CMPQ R13, $+4
-	JL   done28
-
-loop29:
-	VMOVUPD     (SI)(R12*8), Y4
-	VFMADD231PD (AX)(R12*8), Y4, Y0
-	VFMADD231PD (BX)(R12*8), Y4, Y2
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop29
-
-done28:
-	CMPQ        R13, $+0
-	JE          whole30
-	CMPQ        R13, $+1
-	JG          longer31
-	VMOVSD      (SI)(R12*8), X4
-	VMOVSD      (AX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVSD      (BX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y2
-	JMP         whole30
-
-longer31:
-	CMPQ        R13, $+2
-	JG          longer32
-	VMOVUPS     (SI)(R12*8), X4
-	VMOVUPS     (AX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVUPS     (BX)(R12*8), X5
-	VFMADD231PD Y5, Y4, Y2
-	JMP         whole30
-
-longer32:
-	VMOVUPS     (SI)(R12*8), X4
-	VMOVSD      16(SI)(R12*8), X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VMOVUPS     (AX)(R12*8), X5
-	VMOVSD      16(AX)(R12*8), X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVUPS     (BX)(R12*8), X5
-	VMOVSD      16(BX)(R12*8), X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VFMADD231PD Y5, Y4, Y2
-
-whole30:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Y1, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VMOVSD     X0, (R12)(R8*8)
-	VADDPD     Y3, Y2, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y4
-	VADDPD     Y4, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y4
-	VADDPD     Y4, Y2, Y2
-	VMOVSD     X2, 8(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       $+2, R8
-	SUBQ       $+2, R11
-	CMPQ       R11, $+2
-	JGE        loop24
-
-done23:
-	CMPQ R11, $+1
-	JL   done33
-
-loop34:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+8
-	JL     done36
-
-loop37:
-	VMOVUPD     (SI)(R12*8), Y2
-	VFMADD231PD (AX)(R12*8), Y2, Y0
-	VMOVUPD     32(SI)(R12*8), Y2
-	VFMADD231PD 32(AX)(R12*8), Y2, Y1
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop37
-
-done36:
-	CMPQ R13, $+4
-	JL   done38
-
-loop39:
-	VMOVUPD     (SI)(R12*8), Y2
-	VFMADD231PD (AX)(R12*8), Y2, Y0
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop39
-
-done38:
-	CMPQ        R13, $+0
-	JE          whole40
-	CMPQ        R13, $+1
-	JG          longer41
-	VMOVSD      (SI)(R12*8), X2
-	VMOVSD      (AX)(R12*8), X3
-	VFMADD231PD Y3, Y2, Y0
-	JMP         whole40
-
-longer41:
-	CMPQ        R13, $+2
-	JG          longer42
-	VMOVUPS     (SI)(R12*8), X2
-	VMOVUPS     (AX)(R12*8), X3
-	VFMADD231PD Y3, Y2, Y0
-	JMP         whole40
-
-longer42:
-	VMOVUPS     (SI)(R12*8), X2
-	VMOVSD      16(SI)(R12*8), X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVUPS     (AX)(R12*8), X3
-	VMOVSD      16(AX)(R12*8), X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD Y3, Y2, Y0
-
-whole40:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Y1, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VMOVSD     X0, (R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       $+1, R8
-	SUBQ       $+1, R11
-	CMPQ       R11, $+1
-	JGE        loop34
-
-done33:
-	SHLQ $0x03, R9
-	ADDQ R9, SI
-	ADDQ R9, DI
-	ADDQ $+12, R10
-	MOVQ shapes_len+200(FP), R12
-	SHLQ $0x02, R12
-	MOVQ shapes_base+192(FP), R13
-	ADDQ R13, R12
-	CMPQ R10, R12
-	JL   matrix1
-	VZEROUPPER
-	RET
-
-// func pileFloat64BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float64, data1 []float64, data2 []float64, data3 []float64, shapes []int32)
-// Requires: AVX, FMA3
-TEXT ·pileFloat64BothAVX2(SB), NOSPLIT, $0-216
-	MOVQ data0_base+96(FP), AX
-	MOVQ data1_base+120(FP), BX
-	MOVQ data2_base+144(FP), CX
-	MOVQ data3_base+168(FP), DX
-	MOVQ colWeights_base+72(FP), SI
-	MOVQ sums_base+0(FP), DI
-	MOVQ shapes_base+192(FP), R10
-
-matrix1:
-	MOVLQSX (R10), R8
-	MOVLQSX 4(R10), R11
-	MOVLQSX 8(R10), R9
-	CMPQ    R11, $+4
-	JL      done3
-
-loop4:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Y0
-	VBROADCASTSD 8(R12)(R8*8), Y1
-	VBROADCASTSD 16(R12)(R8*8), Y2
-	VBROADCASTSD 24(R12)(R8*8), Y3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+8
-	JL           done6
-
-loop7:
-	VMOVUPD     (SI)(R12*8), Y8
-	VMOVUPD     (DI)(R12*8), Y9
-	VMOVUPD     (AX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VMOVUPD     (BX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VMOVUPD     (CX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VMOVUPD     (DX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVUPD     Y9, (DI)(R12*8)
-	VMOVUPD     32(SI)(R12*8), Y8
-	VMOVUPD     32(DI)(R12*8), Y9
-	VMOVUPD     32(AX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VMOVUPD     32(BX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VMOVUPD     32(CX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VMOVUPD     32(DX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVUPD     Y9, 32(DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop7
-
-done6:
-	CMPQ R13, $+4
-	JL   done8
-
-loop9:
-	VMOVUPD     (SI)(R12*8), Y8
-	VMOVUPD     (DI)(R12*8), Y9
-	VMOVUPD     (AX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VMOVUPD     (BX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VMOVUPD     (CX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VMOVUPD     (DX)(R12*8), Y10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVUPD     Y9, (DI)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop9
-
-done8:
-	CMPQ        R13, $+0
-	JE          whole10
-	CMPQ        R13, $+1
-	JG          longer11
-	VMOVSD      (SI)(R12*8), X8
-	VMOVSD      (DI)(R12*8), X9
-	VMOVSD      (AX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VMOVSD      (BX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VMOVSD      (CX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VMOVSD      (DX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVSD      X9, (DI)(R12*8)
-	JMP         whole10
-
-longer11:
-	CMPQ        R13, $+2
-	JG          longer12
-	VMOVUPS     (SI)(R12*8), X8
-	VMOVUPS     (DI)(R12*8), X9
-	VMOVUPS     (AX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VMOVUPS     (BX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VMOVUPS     (CX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VMOVUPS     (DX)(R12*8), X10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVUPS     X9, (DI)(R12*8)
-	JMP         whole10
-
-longer12:
-	VMOVUPS      (SI)(R12*8), X8
-	VMOVSD       16(SI)(R12*8), X9
-	VINSERTF128  $0x01, X9, Y8, Y8
-	VMOVUPS      (DI)(R12*8), X9
-	VMOVSD       16(DI)(R12*8), X10
-	VINSERTF128  $0x01, X10, Y9, Y9
-	VMOVUPS      (AX)(R12*8), X10
-	VMOVSD       16(AX)(R12*8), X11
-	VINSERTF128  $0x01, X11, Y10, Y10
-	VFMADD231PD  Y10, Y8, Y4
-	VFMADD231PD  Y10, Y0, Y9
-	VMOVUPS      (BX)(R12*8), X10
-	VMOVSD       16(BX)(R12*8), X11
-	VINSERTF128  $0x01, X11, Y10, Y10
-	VFMADD231PD  Y10, Y8, Y5
-	VFMADD231PD  Y10, Y1, Y9
-	VMOVUPS      (CX)(R12*8), X10
-	VMOVSD       16(CX)(R12*8), X11
-	VINSERTF128  $0x01, X11, Y10, Y10
-	VFMADD231PD  Y10, Y8, Y6
-	VFMADD231PD  Y10, Y2, Y9
-	VMOVUPS      (DX)(R12*8), X10
-	VMOVSD       16(DX)(R12*8), X11
-	VINSERTF128  $0x01, X11, Y10, Y10
-	VFMADD231PD  Y10, Y8, Y7
-	VFMADD231PD  Y10, Y3, Y9
-	VMOVUPS      X9, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y9, X11
-	VMOVSD       X11, 16(DI)(R12*8)
-
-whole10:
-	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VMOVSD     X4, (R12)(R8*8)
-	VPERM2F128 $0x01, Y5, Y5, Y8
-	VADDPD     Y8, Y5, Y5
-	VSHUFPS    $0x4e, Y5, Y5, Y8
-	VADDPD     Y8, Y5, Y5
-	VMOVSD     X5, 8(R12)(R8*8)
-	VPERM2F128 $0x01, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VSHUFPS    $0x4e, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VMOVSD     X6, 16(R12)(R8*8)
-	VPERM2F128 $0x01, Y7, Y7, Y8
-	VADDPD     Y8, Y7, Y7
-	VSHUFPS    $0x4e, Y7, Y7, Y8
-	VADDPD     Y8, Y7, Y7
-	VMOVSD     X7, 24(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       R12, DX
-	ADDQ       $+4, R8
-	SUBQ       $+4, R11
-	CMPQ       R11, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R11, $+3
-	JL   done13
-
-loop14:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Y0
-	VBROADCASTSD 8(R12)(R8*8), Y1
-	VBROADCASTSD 16(R12)(R8*8), Y2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+8
-	JL           done16
-
-loop17:
-	VMOVUPD     (SI)(R12*8), Y6
-	VMOVUPD     (DI)(R12*8), Y7
-	VMOVUPD     (AX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VMOVUPD     (BX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPD     (CX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVUPD     Y7, (DI)(R12*8)
-	VMOVUPD     32(SI)(R12*8), Y6
-	VMOVUPD     32(DI)(R12*8), Y7
-	VMOVUPD     32(AX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VMOVUPD     32(BX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPD     32(CX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVUPD     Y7, 32(DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop17
-
-done16:
-	CMPQ R13, $+4
-	JL   done18
-
-loop19:
-	VMOVUPD     (SI)(R12*8), Y6
-	VMOVUPD     (DI)(R12*8), Y7
-	VMOVUPD     (AX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VMOVUPD     (BX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPD     (CX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVUPD     Y7, (DI)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop19
-
-done18:
-	CMPQ        R13, $+0
-	JE          whole20
-	CMPQ        R13, $+1
-	JG          longer21
-	VMOVSD      (SI)(R12*8), X6
-	VMOVSD      (DI)(R12*8), X7
-	VMOVSD      (AX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VMOVSD      (BX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVSD      (CX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVSD      X7, (DI)(R12*8)
-	JMP         whole20
-
-longer21:
-	CMPQ        R13, $+2
-	JG          longer22
-	VMOVUPS     (SI)(R12*8), X6
-	VMOVUPS     (DI)(R12*8), X7
-	VMOVUPS     (AX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VMOVUPS     (BX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPS     (CX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVUPS     X7, (DI)(R12*8)
-	JMP         whole20
-
-longer22:
-	VMOVUPS      (SI)(R12*8), X6
-	VMOVSD       16(SI)(R12*8), X7
-	VINSERTF128  $0x01, X7, Y6, Y6
-	VMOVUPS      (DI)(R12*8), X7
-	VMOVSD       16(DI)(R12*8), X8
-	VINSERTF128  $0x01, X8, Y7, Y7
-	VMOVUPS      (AX)(R12*8), X8
-	VMOVSD       16(AX)(R12*8), X9
-	VINSERTF128  $0x01, X9, Y8, Y8
-	VFMADD231PD  Y8, Y6, Y3
-	VFMADD231PD  Y8, Y0, Y7
-	VMOVUPS      (BX)(R12*8), X8
-	VMOVSD       16(BX)(R12*8), X9
-	VINSERTF128  $0x01, X9, Y8, Y8
-	VFMADD231PD  Y8, Y6, Y4
-	VFMADD231PD  Y8, Y1, Y7
-	VMOVUPS      (CX)(R12*8), X8
-	VMOVSD       16(CX)(R12*8), X9
-	VINSERTF128  $0x01, X9, Y8, Y8
-	VFMADD231PD  Y8, Y6, Y5
-	VFMADD231PD  Y8, Y2, Y7
-	VMOVUPS      X7, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y7, X9
-	VMOVSD       X9, 16(DI)(R12*8)
-
-whole20:
-	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y3, Y3, Y6
-	VADDPD     Y6, Y3, Y3
-	VSHUFPS    $0x4e, Y3, Y3, Y6
-	VADDPD     Y6, Y3, Y3
-	VMOVSD     X3, (R12)(R8*8)
-	VPERM2F128 $0x01, Y4, Y4, Y6
-	VADDPD     Y6, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y6
-	VADDPD     Y6, Y4, Y4
-	VMOVSD     X4, 8(R12)(R8*8)
-	VPERM2F128 $0x01, Y5, Y5, Y6
-	VADDPD     Y6, Y5, Y5
-	VSHUFPS    $0x4e, Y5, Y5, Y6
-	VADDPD     Y6, Y5, Y5
-	VMOVSD     X5, 16(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       $+3, R8
-	SUBQ       $+3, R11
-	CMPQ       R11, $+3
-	JGE        loop14
-
-done13:
-	CMPQ R11, $+2
-	JL   done23
-
-loop24:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Y0
-	VBROADCASTSD 8(R12)(R8*8), Y1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+8
-	JL           done26
-
-loop27:
-	VMOVUPD     (SI)(R12*8), Y6
-	VMOVUPD     (DI)(R12*8), Y7
-	VMOVUPD     (AX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y0, Y7
-	VMOVUPD     (BX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPD     Y7, (DI)(R12*8)
-	VMOVUPD     32(SI)(R12*8), Y6
-	VMOVUPD     32(DI)(R12*8), Y7
-	VMOVUPD     32(AX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VMOVUPD     32(BX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPD     Y7, 32(DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop27
-
-done26:
-	CMPQ R13, $+4
-	JL   done28
-
-loop29:
-	VMOVUPD     (SI)(R12*8), Y6
-	VMOVUPD     (DI)(R12*8), Y7
-	VMOVUPD     (AX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y0, Y7
-	VMOVUPD     (BX)(R12*8), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPD     Y7, (DI)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop29
-
-done28:
-	CMPQ        R13, $+0
-	JE          whole30
-	CMPQ        R13, $+1
-	JG          longer31
-	VMOVSD      (SI)(R12*8), X6
-	VMOVSD      (DI)(R12*8), X7
-	VMOVSD      (AX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y0, Y7
-	VMOVSD      (BX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVSD      X7, (DI)(R12*8)
-	JMP         whole30
-
-longer31:
-	CMPQ        R13, $+2
-	JG          longer32
-	VMOVUPS     (SI)(R12*8), X6
-	VMOVUPS     (DI)(R12*8), X7
-	VMOVUPS     (AX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y0, Y7
-	VMOVUPS     (BX)(R12*8), X8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPS     X7, (DI)(R12*8)
-	JMP         whole30
-
-longer32:
-	VMOVUPS      (SI)(R12*8), X6
-	VMOVSD       16(SI)(R12*8), X7
-	VINSERTF128  $0x01, X7, Y6, Y6
-	VMOVUPS      (DI)(R12*8), X7
-	VMOVSD       16(DI)(R12*8), X8
-	VINSERTF128  $0x01, X8, Y7, Y7
-	VMOVUPS      (AX)(R12*8), X8
-	VMOVSD       16(AX)(R12*8), X9
-	VINSERTF128  $0x01, X9, Y8, Y8
+loop18:
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y6
+	VMOVUPD      (DX), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VMOVUPD      32(DX), Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VMOVUPD      64(DX), Y8
 	VFMADD231PD  Y8, Y6, Y2
-	VFMADD231PD  Y8, Y0, Y7
-	VMOVUPS      (BX)(R12*8), X8
-	VMOVSD       16(BX)(R12*8), X9
-	VINSERTF128  $0x01, X9, Y8, Y8
-	VFMADD231PD  Y8, Y6, Y4
-	VFMADD231PD  Y8, Y1, Y7
-	VMOVUPS      X7, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y7, X9
-	VMOVSD       X9, 16(DI)(R12*8)
-
-whole30:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Y3, Y2, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y6
-	VADDPD     Y6, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y6
-	VADDPD     Y6, Y2, Y2
-	VMOVSD     X2, (R12)(R8*8)
-	VADDPD     Y5, Y4, Y4
-	VPERM2F128 $0x01, Y4, Y4, Y6
-	VADDPD     Y6, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y6
-	VADDPD     Y6, Y4, Y4
-	VMOVSD     X4, 8(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       $+2, R8
-	SUBQ       $+2, R11
-	CMPQ       R11, $+2
-	JGE        loop24
-
-done23:
-	CMPQ R11, $+1
-	JL   done33
-
-loop34:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Y0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+8
-	JL           done36
-
-loop37:
-	VMOVUPD     (SI)(R12*8), Y3
-	VMOVUPD     (DI)(R12*8), Y4
-	VMOVUPD     (AX)(R12*8), Y5
-	VFMADD231PD Y5, Y3, Y1
-	VFMADD231PD Y5, Y0, Y4
-	VMOVUPD     Y4, (DI)(R12*8)
-	VMOVUPD     32(SI)(R12*8), Y3
-	VMOVUPD     32(DI)(R12*8), Y4
-	VMOVUPD     32(AX)(R12*8), Y5
-	VFMADD231PD Y5, Y3, Y2
-	VFMADD231PD Y5, Y0, Y4
-	VMOVUPD     Y4, 32(DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop37
-
-done36:
-	CMPQ R13, $+4
-	JL   done38
-
-loop39:
-	VMOVUPD     (SI)(R12*8), Y3
-	VMOVUPD     (DI)(R12*8), Y4
-	VMOVUPD     (AX)(R12*8), Y5
-	VFMADD231PD Y5, Y3, Y1
-	VFMADD231PD Y5, Y0, Y4
-	VMOVUPD     Y4, (DI)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop39
-
-done38:
-	CMPQ        R13, $+0
-	JE          whole40
-	CMPQ        R13, $+1
-	JG          longer41
-	VMOVSD      (SI)(R12*8), X3
-	VMOVSD      (DI)(R12*8), X4
-	VMOVSD      (AX)(R12*8), X5
-	VFMADD231PD Y5, Y3, Y1
-	VFMADD231PD Y5, Y0, Y4
-	VMOVSD      X4, (DI)(R12*8)
-	JMP         whole40
-
-longer41:
-	CMPQ        R13, $+2
-	JG          longer42
-	VMOVUPS     (SI)(R12*8), X3
-	VMOVUPS     (DI)(R12*8), X4
-	VMOVUPS     (AX)(R12*8), X5
-	VFMADD231PD Y5, Y3, Y1
-	VFMADD231PD Y5, Y0, Y4
-	VMOVUPS     X4, (DI)(R12*8)
-	JMP         whole40
-
-longer42:
-	VMOVUPS      (SI)(R12*8), X3
-	VMOVSD       16(SI)(R12*8), X4
-	VINSERTF128  $0x01, X4, Y3, Y3
-	VMOVUPS      (DI)(R12*8), X4
-	VMOVSD       16(DI)(R12*8), X5
-	VINSERTF128  $0x01, X5, Y4, Y4
-	VMOVUPS      (AX)(R12*8), X5
-	VMOVSD       16(AX)(R12*8), X6
-	VINSERTF128  $0x01, X6, Y5, Y5
-	VFMADD231PD  Y5, Y3, Y1
-	VFMADD231PD  Y5, Y0, Y4
-	VMOVUPS      X4, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y4, X6
-	VMOVSD       X6, 16(DI)(R12*8)
-
-whole40:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Y2, Y1, Y1
-	VPERM2F128 $0x01, Y1, Y1, Y3
-	VADDPD     Y3, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y3
-	VADDPD     Y3, Y1, Y1
-	VMOVSD     X1, (R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x03, R12
-	ADDQ       R12, AX
-	ADDQ       $+1, R8
-	SUBQ       $+1, R11
-	CMPQ       R11, $+1
-	JGE        loop34
-
-done33:
-	SHLQ $0x03, R9
-	ADDQ R9, SI
-	ADDQ R9, DI
-	ADDQ $+12, R10
-	MOVQ shapes_len+200(FP), R12
-	SHLQ $0x02, R12
-	MOVQ shapes_base+192(FP), R13
-	ADDQ R13, R12
-	CMPQ R10, R12
-	JL   matrix1
-	VZEROUPPER
-	RET
-
-// func pileFloat32DotAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float32, data1 []float32, data2 []float32, data3 []float32, shapes []int32)
-// Requires: AVX, FMA3
-TEXT ·pileFloat32DotAVX2(SB), NOSPLIT, $0-216
-	MOVQ data0_base+96(FP), AX
-	MOVQ data1_base+120(FP), BX
-	MOVQ data2_base+144(FP), CX
-	MOVQ data3_base+168(FP), DX
-	MOVQ colWeights_base+72(FP), SI
-	MOVQ sums_base+0(FP), DI
-	MOVQ shapes_base+192(FP), R10
-
-matrix1:
-	MOVLQSX (R10), R8
-	MOVLQSX 4(R10), R11
-	MOVLQSX 8(R10), R9
-	CMPQ    R11, $+4
-	JL      done3
-
-loop4:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+8
-	JL     done6
-
-loop7:
-	VMOVUPD     (SI)(R12*8), Y4
-	VCVTPS2PD   (AX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y0
-	VCVTPS2PD   (BX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   (CX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y2
-	VCVTPS2PD   (DX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y3
-	VMOVUPD     32(SI)(R12*8), Y4
-	VCVTPS2PD   16(AX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y0
-	VCVTPS2PD   16(BX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   16(CX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y2
-	VCVTPS2PD   16(DX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y3
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop7
-
-done6:
-	CMPQ R13, $+4
-	JL   done8
-
-loop9:
-	VMOVUPD     (SI)(R12*8), Y4
-	VCVTPS2PD   (AX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y0
-	VCVTPS2PD   (BX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   (CX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y2
-	VCVTPS2PD   (DX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y3
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop9
-
-done8:
-	CMPQ        R13, $+0
-	JE          whole10
-	CMPQ        R13, $+1
-	JG          longer11
-	VMOVSD      (SI)(R12*8), X4
-	VMOVSS      (AX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVSS      (BX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y1
-	VMOVSS      (CX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y2
-	VMOVSS      (DX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y3
-	JMP         whole10
-
-longer11:
-	CMPQ        R13, $+2
-	JG          longer12
-	VMOVUPS     (SI)(R12*8), X4
-	VMOVSD      (AX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVSD      (BX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y1
-	VMOVSD      (CX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y2
-	VMOVSD      (DX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y3
-	JMP         whole10
-
-longer12:
-	VMOVUPS     (SI)(R12*8), X4
-	VMOVSD      16(SI)(R12*8), X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VMOVSD      (AX)(R12*4), X5
-	VPINSRD     $0x02, 8(AX)(R12*4), X5, X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVSD      (BX)(R12*4), X5
-	VPINSRD     $0x02, 8(BX)(R12*4), X5, X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y1
-	VMOVSD      (CX)(R12*4), X5
-	VPINSRD     $0x02, 8(CX)(R12*4), X5, X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y2
-	VMOVSD      (DX)(R12*4), X5
-	VPINSRD     $0x02, 8(DX)(R12*4), X5, X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y3
-
-whole10:
-	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VMOVSD     X0, (R12)(R8*8)
-	VPERM2F128 $0x01, Y1, Y1, Y4
-	VADDPD     Y4, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y4
-	VADDPD     Y4, Y1, Y1
-	VMOVSD     X1, 8(R12)(R8*8)
-	VPERM2F128 $0x01, Y2, Y2, Y4
-	VADDPD     Y4, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y4
-	VADDPD     Y4, Y2, Y2
-	VMOVSD     X2, 16(R12)(R8*8)
-	VPERM2F128 $0x01, Y3, Y3, Y4
-	VADDPD     Y4, Y3, Y3
-	VSHUFPS    $0x4e, Y3, Y3, Y4
-	VADDPD     Y4, Y3, Y3
-	VMOVSD     X3, 24(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       R12, DX
-	ADDQ       $+4, R8
-	SUBQ       $+4, R11
-	CMPQ       R11, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R11, $+3
-	JL   done13
-
-loop14:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+8
-	JL     done16
-
-loop17:
-	VMOVUPD     (SI)(R12*8), Y3
-	VCVTPS2PD   (AX)(R12*4), Y4
-	VFMADD231PD Y4, Y3, Y0
-	VCVTPS2PD   (BX)(R12*4), Y4
-	VFMADD231PD Y4, Y3, Y1
-	VCVTPS2PD   (CX)(R12*4), Y4
-	VFMADD231PD Y4, Y3, Y2
-	VMOVUPD     32(SI)(R12*8), Y3
-	VCVTPS2PD   16(AX)(R12*4), Y4
-	VFMADD231PD Y4, Y3, Y0
-	VCVTPS2PD   16(BX)(R12*4), Y4
-	VFMADD231PD Y4, Y3, Y1
-	VCVTPS2PD   16(CX)(R12*4), Y4
-	VFMADD231PD Y4, Y3, Y2
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop17
-
-done16:
-	CMPQ R13, $+4
-	JL   done18
-
-loop19:
-	VMOVUPD     (SI)(R12*8), Y3
-	VCVTPS2PD   (AX)(R12*4), Y4
-	VFMADD231PD Y4, Y3, Y0
-	VCVTPS2PD   (BX)(R12*4), Y4
-	VFMADD231PD Y4, Y3, Y1
-	VCVTPS2PD   (CX)(R12*4), Y4
-	VFMADD231PD Y4, Y3, Y2
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop19
-
-done18:
-	CMPQ        R13, $+0
-	JE          whole20
-	CMPQ        R13, $+1
-	JG          longer21
-	VMOVSD      (SI)(R12*8), X3
-	VMOVSS      (AX)(R12*4), X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y0
-	VMOVSS      (BX)(R12*4), X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y1
-	VMOVSS      (CX)(R12*4), X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y2
-	JMP         whole20
-
-longer21:
-	CMPQ        R13, $+2
-	JG          longer22
-	VMOVUPS     (SI)(R12*8), X3
-	VMOVSD      (AX)(R12*4), X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y0
-	VMOVSD      (BX)(R12*4), X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y1
-	VMOVSD      (CX)(R12*4), X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y2
-	JMP         whole20
-
-longer22:
-	VMOVUPS     (SI)(R12*8), X3
-	VMOVSD      16(SI)(R12*8), X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVSD      (AX)(R12*4), X4
-	VPINSRD     $0x02, 8(AX)(R12*4), X4, X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y0
-	VMOVSD      (BX)(R12*4), X4
-	VPINSRD     $0x02, 8(BX)(R12*4), X4, X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y1
-	VMOVSD      (CX)(R12*4), X4
-	VPINSRD     $0x02, 8(CX)(R12*4), X4, X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y4, Y3, Y2
-
-whole20:
-	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y0, Y0, Y3
-	VADDPD     Y3, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y3
-	VADDPD     Y3, Y0, Y0
-	VMOVSD     X0, (R12)(R8*8)
-	VPERM2F128 $0x01, Y1, Y1, Y3
-	VADDPD     Y3, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y3
-	VADDPD     Y3, Y1, Y1
-	VMOVSD     X1, 8(R12)(R8*8)
-	VPERM2F128 $0x01, Y2, Y2, Y3
-	VADDPD     Y3, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y3
-	VADDPD     Y3, Y2, Y2
-	VMOVSD     X2, 16(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       $+3, R8
-	SUBQ       $+3, R11
-	CMPQ       R11, $+3
-	JGE        loop14
-
-done13:
-	CMPQ R11, $+2
-	JL   done23
-
-loop24:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+8
-	JL     done26
-
-loop27:
-	VMOVUPD     (SI)(R12*8), Y4
-	VCVTPS2PD   (AX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y0
-	VCVTPS2PD   (BX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y2
-	VMOVUPD     32(SI)(R12*8), Y4
-	VCVTPS2PD   16(AX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   16(BX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y3
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop27
-
-done26:
-	CMPQ R13, $+4
-	JL   done28
-
-loop29:
-	VMOVUPD     (SI)(R12*8), Y4
-	VCVTPS2PD   (AX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y0
-	VCVTPS2PD   (BX)(R12*4), Y5
-	VFMADD231PD Y5, Y4, Y2
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop29
-
-done28:
-	CMPQ        R13, $+0
-	JE          whole30
-	CMPQ        R13, $+1
-	JG          longer31
-	VMOVSD      (SI)(R12*8), X4
-	VMOVSS      (AX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVSS      (BX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y2
-	JMP         whole30
-
-longer31:
-	CMPQ        R13, $+2
-	JG          longer32
-	VMOVUPS     (SI)(R12*8), X4
-	VMOVSD      (AX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVSD      (BX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y2
-	JMP         whole30
-
-longer32:
-	VMOVUPS     (SI)(R12*8), X4
-	VMOVSD      16(SI)(R12*8), X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VMOVSD      (AX)(R12*4), X5
-	VPINSRD     $0x02, 8(AX)(R12*4), X5, X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVSD      (BX)(R12*4), X5
-	VPINSRD     $0x02, 8(BX)(R12*4), X5, X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y4, Y2
-
-whole30:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Y1, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y4
-	VADDPD     Y4, Y0, Y0
-	VMOVSD     X0, (R12)(R8*8)
-	VADDPD     Y3, Y2, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y4
-	VADDPD     Y4, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y4
-	VADDPD     Y4, Y2, Y2
-	VMOVSD     X2, 8(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       $+2, R8
-	SUBQ       $+2, R11
-	CMPQ       R11, $+2
-	JGE        loop24
-
-done23:
-	CMPQ R11, $+1
-	JL   done33
-
-loop34:
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ   $+0, R12
-	MOVQ   R9, R13
-	CMPQ   R13, $+8
-	JL     done36
-
-loop37:
-	VMOVUPD     (SI)(R12*8), Y2
-	VCVTPS2PD   (AX)(R12*4), Y3
-	VFMADD231PD Y3, Y2, Y0
-	VMOVUPD     32(SI)(R12*8), Y2
-	VCVTPS2PD   16(AX)(R12*4), Y3
-	VFMADD231PD Y3, Y2, Y1
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop37
-
-done36:
-	CMPQ R13, $+4
-	JL   done38
-
-loop39:
-	VMOVUPD     (SI)(R12*8), Y2
-	VCVTPS2PD   (AX)(R12*4), Y3
-	VFMADD231PD Y3, Y2, Y0
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop39
-
-done38:
-	CMPQ        R13, $+0
-	JE          whole40
-	CMPQ        R13, $+1
-	JG          longer41
-	VMOVSD      (SI)(R12*8), X2
-	VMOVSS      (AX)(R12*4), X3
-	VCVTPS2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	JMP         whole40
-
-longer41:
-	CMPQ        R13, $+2
-	JG          longer42
-	VMOVUPS     (SI)(R12*8), X2
-	VMOVSD      (AX)(R12*4), X3
-	VCVTPS2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-	JMP         whole40
-
-longer42:
-	VMOVUPS     (SI)(R12*8), X2
-	VMOVSD      16(SI)(R12*8), X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVSD      (AX)(R12*4), X3
-	VPINSRD     $0x02, 8(AX)(R12*4), X3, X3
-	VCVTPS2PD   X3, Y3
-	VFMADD231PD Y3, Y2, Y0
-
-whole40:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Y1, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VSHUFPS    $0x4e, Y0, Y0, Y2
-	VADDPD     Y2, Y0, Y0
-	VMOVSD     X0, (R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       $+1, R8
-	SUBQ       $+1, R11
-	CMPQ       R11, $+1
-	JGE        loop34
-
-done33:
-	SHLQ $0x03, R9
-	ADDQ R9, SI
-	ADDQ R9, DI
-	ADDQ $+12, R10
-	MOVQ shapes_len+200(FP), R12
-	SHLQ $0x02, R12
-	MOVQ shapes_base+192(FP), R13
-	ADDQ R13, R12
-	CMPQ R10, R12
-	JL   matrix1
-	VZEROUPPER
-	RET
-
-// func pileFloat32BothAVX2(sums []float64, rowWeights []float64, dots []float64, colWeights []float64, data0 []float32, data1 []float32, data2 []float32, data3 []float32, shapes []int32)
-// Requires: AVX, FMA3
-TEXT ·pileFloat32BothAVX2(SB), NOSPLIT, $0-216
-	MOVQ data0_base+96(FP), AX
-	MOVQ data1_base+120(FP), BX
-	MOVQ data2_base+144(FP), CX
-	MOVQ data3_base+168(FP), DX
-	MOVQ colWeights_base+72(FP), SI
-	MOVQ sums_base+0(FP), DI
-	MOVQ shapes_base+192(FP), R10
-
-matrix1:
-	MOVLQSX (R10), R8
-	MOVLQSX 4(R10), R11
-	MOVLQSX 8(R10), R9
-	CMPQ    R11, $+4
-	JL      done3
-
-loop4:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Y0
-	VBROADCASTSD 8(R12)(R8*8), Y1
-	VBROADCASTSD 16(R12)(R8*8), Y2
-	VBROADCASTSD 24(R12)(R8*8), Y3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+8
-	JL           done6
-
-loop7:
-	VMOVUPD     (SI)(R12*8), Y8
-	VMOVUPD     (DI)(R12*8), Y9
-	VCVTPS2PD   (AX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VCVTPS2PD   (BX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VCVTPS2PD   (CX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VCVTPS2PD   (DX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVUPD     Y9, (DI)(R12*8)
-	VMOVUPD     32(SI)(R12*8), Y8
-	VMOVUPD     32(DI)(R12*8), Y9
-	VCVTPS2PD   16(AX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VCVTPS2PD   16(BX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VCVTPS2PD   16(CX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VCVTPS2PD   16(DX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVUPD     Y9, 32(DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop7
-
-done6:
-	CMPQ R13, $+4
-	JL   done8
-
-loop9:
-	VMOVUPD     (SI)(R12*8), Y8
-	VMOVUPD     (DI)(R12*8), Y9
-	VCVTPS2PD   (AX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VCVTPS2PD   (BX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VCVTPS2PD   (CX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VCVTPS2PD   (DX)(R12*4), Y10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVUPD     Y9, (DI)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop9
-
-done8:
-	CMPQ        R13, $+0
-	JE          whole10
-	CMPQ        R13, $+1
-	JG          longer11
-	VMOVSD      (SI)(R12*8), X8
-	VMOVSD      (DI)(R12*8), X9
-	VMOVSS      (AX)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VMOVSS      (BX)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VMOVSS      (CX)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VMOVSS      (DX)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVSD      X9, (DI)(R12*8)
-	JMP         whole10
-
-longer11:
-	CMPQ        R13, $+2
-	JG          longer12
-	VMOVUPS     (SI)(R12*8), X8
-	VMOVUPS     (DI)(R12*8), X9
-	VMOVSD      (AX)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y4
-	VFMADD231PD Y10, Y0, Y9
-	VMOVSD      (BX)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y5
-	VFMADD231PD Y10, Y1, Y9
-	VMOVSD      (CX)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y6
-	VFMADD231PD Y10, Y2, Y9
-	VMOVSD      (DX)(R12*4), X10
-	VCVTPS2PD   X10, Y10
-	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD Y10, Y3, Y9
-	VMOVUPS     X9, (DI)(R12*8)
-	JMP         whole10
-
-longer12:
-	VMOVUPS      (SI)(R12*8), X8
-	VMOVSD       16(SI)(R12*8), X9
-	VINSERTF128  $0x01, X9, Y8, Y8
-	VMOVUPS      (DI)(R12*8), X9
-	VMOVSD       16(DI)(R12*8), X10
-	VINSERTF128  $0x01, X10, Y9, Y9
-	VMOVSD       (AX)(R12*4), X10
-	VPINSRD      $0x02, 8(AX)(R12*4), X10, X10
-	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y10, Y8, Y4
-	VFMADD231PD  Y10, Y0, Y9
-	VMOVSD       (BX)(R12*4), X10
-	VPINSRD      $0x02, 8(BX)(R12*4), X10, X10
-	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y10, Y8, Y5
-	VFMADD231PD  Y10, Y1, Y9
-	VMOVSD       (CX)(R12*4), X10
-	VPINSRD      $0x02, 8(CX)(R12*4), X10, X10
-	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y10, Y8, Y6
-	VFMADD231PD  Y10, Y2, Y9
-	VMOVSD       (DX)(R12*4), X10
-	VPINSRD      $0x02, 8(DX)(R12*4), X10, X10
-	VCVTPS2PD    X10, Y10
-	VFMADD231PD  Y10, Y8, Y7
-	VFMADD231PD  Y10, Y3, Y9
-	VMOVUPS      X9, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y9, X11
-	VMOVSD       X11, 16(DI)(R12*8)
-
-whole10:
-	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y8
-	VADDPD     Y8, Y4, Y4
-	VMOVSD     X4, (R12)(R8*8)
-	VPERM2F128 $0x01, Y5, Y5, Y8
-	VADDPD     Y8, Y5, Y5
-	VSHUFPS    $0x4e, Y5, Y5, Y8
-	VADDPD     Y8, Y5, Y5
-	VMOVSD     X5, 8(R12)(R8*8)
-	VPERM2F128 $0x01, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VSHUFPS    $0x4e, Y6, Y6, Y8
-	VADDPD     Y8, Y6, Y6
-	VMOVSD     X6, 16(R12)(R8*8)
-	VPERM2F128 $0x01, Y7, Y7, Y8
-	VADDPD     Y8, Y7, Y7
-	VSHUFPS    $0x4e, Y7, Y7, Y8
-	VADDPD     Y8, Y7, Y7
-	VMOVSD     X7, 24(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       R12, DX
-	ADDQ       $+4, R8
-	SUBQ       $+4, R11
-	CMPQ       R11, $+4
-	JGE        loop4
-
-done3:
-	CMPQ R11, $+3
-	JL   done13
-
-loop14:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Y0
-	VBROADCASTSD 8(R12)(R8*8), Y1
-	VBROADCASTSD 16(R12)(R8*8), Y2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+8
-	JL           done16
-
-loop17:
-	VMOVUPD     (SI)(R12*8), Y6
-	VMOVUPD     (DI)(R12*8), Y7
-	VCVTPS2PD   (AX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VCVTPS2PD   (BX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VCVTPS2PD   (CX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVUPD     Y7, (DI)(R12*8)
-	VMOVUPD     32(SI)(R12*8), Y6
-	VMOVUPD     32(DI)(R12*8), Y7
-	VCVTPS2PD   16(AX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VCVTPS2PD   16(BX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VCVTPS2PD   16(CX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVUPD     Y7, 32(DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop17
-
-done16:
-	CMPQ R13, $+4
-	JL   done18
-
-loop19:
-	VMOVUPD     (SI)(R12*8), Y6
-	VMOVUPD     (DI)(R12*8), Y7
-	VCVTPS2PD   (AX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VCVTPS2PD   (BX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VCVTPS2PD   (CX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVUPD     Y7, (DI)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop19
-
-done18:
-	CMPQ        R13, $+0
-	JE          whole20
-	CMPQ        R13, $+1
-	JG          longer21
-	VMOVSD      (SI)(R12*8), X6
-	VMOVSD      (DI)(R12*8), X7
-	VMOVSS      (AX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VMOVSS      (BX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVSS      (CX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVSD      X7, (DI)(R12*8)
-	JMP         whole20
-
-longer21:
-	CMPQ        R13, $+2
-	JG          longer22
-	VMOVUPS     (SI)(R12*8), X6
-	VMOVUPS     (DI)(R12*8), X7
-	VMOVSD      (AX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VMOVSD      (BX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVSD      (CX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y2, Y7
-	VMOVUPS     X7, (DI)(R12*8)
-	JMP         whole20
-
-longer22:
-	VMOVUPS      (SI)(R12*8), X6
-	VMOVSD       16(SI)(R12*8), X7
-	VINSERTF128  $0x01, X7, Y6, Y6
-	VMOVUPS      (DI)(R12*8), X7
-	VMOVSD       16(DI)(R12*8), X8
-	VINSERTF128  $0x01, X8, Y7, Y7
-	VMOVSD       (AX)(R12*4), X8
-	VPINSRD      $0x02, 8(AX)(R12*4), X8, X8
-	VCVTPS2PD    X8, Y8
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y6
+	VMOVUPD      (DX), Y8
 	VFMADD231PD  Y8, Y6, Y3
-	VFMADD231PD  Y8, Y0, Y7
-	VMOVSD       (BX)(R12*4), X8
-	VPINSRD      $0x02, 8(BX)(R12*4), X8, X8
-	VCVTPS2PD    X8, Y8
+	VMOVUPD      32(DX), Y8
 	VFMADD231PD  Y8, Y6, Y4
-	VFMADD231PD  Y8, Y1, Y7
-	VMOVSD       (CX)(R12*4), X8
-	VPINSRD      $0x02, 8(CX)(R12*4), X8, X8
-	VCVTPS2PD    X8, Y8
+	VMOVUPD      64(DX), Y8
 	VFMADD231PD  Y8, Y6, Y5
-	VFMADD231PD  Y8, Y2, Y7
-	VMOVUPS      X7, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y7, X9
-	VMOVSD       X9, 16(DI)(R12*8)
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop18
 
-whole20:
-	MOVQ       dots_base+48(FP), R12
-	VPERM2F128 $0x01, Y3, Y3, Y6
-	VADDPD     Y6, Y3, Y3
-	VSHUFPS    $0x4e, Y3, Y3, Y6
-	VADDPD     Y6, Y3, Y3
-	VMOVSD     X3, (R12)(R8*8)
-	VPERM2F128 $0x01, Y4, Y4, Y6
-	VADDPD     Y6, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y6
-	VADDPD     Y6, Y4, Y4
-	VMOVSD     X4, 8(R12)(R8*8)
-	VPERM2F128 $0x01, Y5, Y5, Y6
-	VADDPD     Y6, Y5, Y5
-	VSHUFPS    $0x4e, Y5, Y5, Y6
-	VADDPD     Y6, Y5, Y5
-	VMOVSD     X5, 16(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       R12, CX
-	ADDQ       $+3, R8
-	SUBQ       $+3, R11
-	CMPQ       R11, $+3
-	JGE        loop14
+done17:
+	CMPQ R9, $+1
+	JL   done19
 
-done13:
-	CMPQ R11, $+2
-	JL   done23
+loop20:
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y6
+	VMOVUPD      (DX), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VMOVUPD      32(DX), Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VMOVUPD      64(DX), Y8
+	VFMADD231PD  Y8, Y6, Y2
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop20
+
+done19:
+	VADDPD  Y3, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	VADDPD  Y4, Y1, Y1
+	VMOVUPD Y1, 32(AX)(DI*8)
+	VADDPD  Y5, Y2, Y2
+	VMOVUPD Y2, 64(AX)(DI*8)
+	JMP     done2
+
+taller15:
+	CMPQ    R8, $+128
+	JG      taller21
+	VMOVUPD (DX), Y0
+	VMOVUPD 32(DX), Y1
+	VMOVUPD 64(DX), Y2
+	VMOVUPD 96(DX), Y3
+	ADDQ    R8, DX
+	CMPQ    R9, $+1
+	JL      done23
 
 loop24:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Y0
-	VBROADCASTSD 8(R12)(R8*8), Y1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+8
-	JL           done26
-
-loop27:
-	VMOVUPD     (SI)(R12*8), Y6
-	VMOVUPD     (DI)(R12*8), Y7
-	VCVTPS2PD   (AX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y0, Y7
-	VCVTPS2PD   (BX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPD     Y7, (DI)(R12*8)
-	VMOVUPD     32(SI)(R12*8), Y6
-	VMOVUPD     32(DI)(R12*8), Y7
-	VCVTPS2PD   16(AX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y3
-	VFMADD231PD Y8, Y0, Y7
-	VCVTPS2PD   16(BX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y5
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPD     Y7, 32(DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop27
-
-done26:
-	CMPQ R13, $+4
-	JL   done28
-
-loop29:
-	VMOVUPD     (SI)(R12*8), Y6
-	VMOVUPD     (DI)(R12*8), Y7
-	VCVTPS2PD   (AX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y0, Y7
-	VCVTPS2PD   (BX)(R12*4), Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPD     Y7, (DI)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop29
-
-done28:
-	CMPQ        R13, $+0
-	JE          whole30
-	CMPQ        R13, $+1
-	JG          longer31
-	VMOVSD      (SI)(R12*8), X6
-	VMOVSD      (DI)(R12*8), X7
-	VMOVSS      (AX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y0, Y7
-	VMOVSS      (BX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVSD      X7, (DI)(R12*8)
-	JMP         whole30
-
-longer31:
-	CMPQ        R13, $+2
-	JG          longer32
-	VMOVUPS     (SI)(R12*8), X6
-	VMOVUPS     (DI)(R12*8), X7
-	VMOVSD      (AX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y8, Y0, Y7
-	VMOVSD      (BX)(R12*4), X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y8, Y1, Y7
-	VMOVUPS     X7, (DI)(R12*8)
-	JMP         whole30
-
-longer32:
-	VMOVUPS      (SI)(R12*8), X6
-	VMOVSD       16(SI)(R12*8), X7
-	VINSERTF128  $0x01, X7, Y6, Y6
-	VMOVUPS      (DI)(R12*8), X7
-	VMOVSD       16(DI)(R12*8), X8
-	VINSERTF128  $0x01, X8, Y7, Y7
-	VMOVSD       (AX)(R12*4), X8
-	VPINSRD      $0x02, 8(AX)(R12*4), X8, X8
-	VCVTPS2PD    X8, Y8
-	VFMADD231PD  Y8, Y6, Y2
-	VFMADD231PD  Y8, Y0, Y7
-	VMOVSD       (BX)(R12*4), X8
-	VPINSRD      $0x02, 8(BX)(R12*4), X8, X8
-	VCVTPS2PD    X8, Y8
-	VFMADD231PD  Y8, Y6, Y4
-	VFMADD231PD  Y8, Y1, Y7
-	VMOVUPS      X7, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y7, X9
-	VMOVSD       X9, 16(DI)(R12*8)
-
-whole30:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Y3, Y2, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y6
-	VADDPD     Y6, Y2, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y6
-	VADDPD     Y6, Y2, Y2
-	VMOVSD     X2, (R12)(R8*8)
-	VADDPD     Y5, Y4, Y4
-	VPERM2F128 $0x01, Y4, Y4, Y6
-	VADDPD     Y6, Y4, Y4
-	VSHUFPS    $0x4e, Y4, Y4, Y6
-	VADDPD     Y6, Y4, Y4
-	VMOVSD     X4, 8(R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       R12, BX
-	ADDQ       $+2, R8
-	SUBQ       $+2, R11
-	CMPQ       R11, $+2
-	JGE        loop24
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VMOVUPD      (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VMOVUPD      32(DX), Y6
+	VFMADD231PD  Y6, Y4, Y1
+	VMOVUPD      64(DX), Y6
+	VFMADD231PD  Y6, Y4, Y2
+	VMOVUPD      96(DX), Y6
+	VFMADD231PD  Y6, Y4, Y3
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop24
 
 done23:
-	CMPQ R11, $+1
-	JL   done33
+	VMOVUPD Y0, (AX)(DI*8)
+	VMOVUPD Y1, 32(AX)(DI*8)
+	VMOVUPD Y2, 64(AX)(DI*8)
+	VMOVUPD Y3, 96(AX)(DI*8)
+	JMP     done2
 
-loop34:
-	MOVQ         rowWeights_base+24(FP), R12
-	VBROADCASTSD (R12)(R8*8), Y0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	MOVQ         $+0, R12
-	MOVQ         R9, R13
-	CMPQ         R13, $+8
-	JL           done36
+taller21:
+done2:
+	CMPQ SI, R10
+	JL   loop1
+	VZEROUPPER
+	RET
 
-loop37:
-	VMOVUPD     (SI)(R12*8), Y3
-	VMOVUPD     (DI)(R12*8), Y4
-	VCVTPS2PD   (AX)(R12*4), Y5
-	VFMADD231PD Y5, Y3, Y1
-	VFMADD231PD Y5, Y0, Y4
-	VMOVUPD     Y4, (DI)(R12*8)
-	VMOVUPD     32(SI)(R12*8), Y3
-	VMOVUPD     32(DI)(R12*8), Y4
-	VCVTPS2PD   16(AX)(R12*4), Y5
-	VFMADD231PD Y5, Y3, Y2
-	VFMADD231PD Y5, Y0, Y4
-	VMOVUPD     Y4, 32(DI)(R12*8)
-	ADDQ        $+8, R12
-	SUBQ        $+8, R13
-	CMPQ        R13, $+8
-	JGE         loop37
+// func pileFloat64BothAVX2(sums []float64, colWeights []float64, dots []float64, rowWeights []float64, data []float64, plan []int32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·pileFloat64BothAVX2(SB), NOSPLIT, $0-144
+	MOVQ sums_base+0(FP), AX
+	MOVQ colWeights_base+24(FP), BX
+	MOVQ dots_base+48(FP), CX
+	MOVQ data_base+96(FP), DX
+	MOVQ plan_base+120(FP), SI
+	MOVQ plan_len+128(FP), R10
+	SHLQ $0x02, R10
+	MOVQ plan_base+120(FP), R11
+	ADDQ R11, R10
 
-done36:
-	CMPQ R13, $+4
-	JL   done38
+loop1:
+	MOVLQSX (SI), DI
+	MOVLQSX 4(SI), R8
+	MOVLQSX 8(SI), R9
+	ADDQ    $+12, SI
+	SHLQ    $0x03, R8
+	CMPQ    R8, $+32
+	JG      taller3
+	VMOVUPD (DX), Y0
+	ADDQ    R8, DX
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    rowWeights_base+72(FP), R11
+	VMOVUPD (R11)(DI*8), Y4
+	CMPQ    R9, $+4
+	JL      done5
 
-loop39:
-	VMOVUPD     (SI)(R12*8), Y3
-	VMOVUPD     (DI)(R12*8), Y4
-	VCVTPS2PD   (AX)(R12*4), Y5
-	VFMADD231PD Y5, Y3, Y1
-	VFMADD231PD Y5, Y0, Y4
-	VMOVUPD     Y4, (DI)(R12*8)
-	ADDQ        $+4, R12
-	SUBQ        $+4, R13
-	CMPQ        R13, $+4
-	JGE         loop39
+loop6:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VMOVUPD      (DX), Y7
+	VFMADD231PD  Y7, Y5, Y0
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, (CX)
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VMOVUPD      (DX), Y7
+	VFMADD231PD  Y7, Y5, Y1
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, 8(CX)
+	ADDQ         R8, DX
+	MOVLQSX      8(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VMOVUPD      (DX), Y7
+	VFMADD231PD  Y7, Y5, Y2
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, 16(CX)
+	ADDQ         R8, DX
+	MOVLQSX      12(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VMOVUPD      (DX), Y7
+	VFMADD231PD  Y7, Y5, Y3
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, 24(CX)
+	ADDQ         R8, DX
+	ADDQ         $+16, SI
+	ADDQ         $+32, CX
+	SUBQ         $+4, R9
+	CMPQ         R9, $+4
+	JGE          loop6
 
-done38:
-	CMPQ        R13, $+0
-	JE          whole40
-	CMPQ        R13, $+1
-	JG          longer41
-	VMOVSD      (SI)(R12*8), X3
-	VMOVSD      (DI)(R12*8), X4
-	VMOVSS      (AX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y3, Y1
-	VFMADD231PD Y5, Y0, Y4
-	VMOVSD      X4, (DI)(R12*8)
-	JMP         whole40
+done5:
+	CMPQ R9, $+1
+	JL   done7
 
-longer41:
-	CMPQ        R13, $+2
-	JG          longer42
-	VMOVUPS     (SI)(R12*8), X3
-	VMOVUPS     (DI)(R12*8), X4
-	VMOVSD      (AX)(R12*4), X5
-	VCVTPS2PD   X5, Y5
-	VFMADD231PD Y5, Y3, Y1
-	VFMADD231PD Y5, Y0, Y4
-	VMOVUPS     X4, (DI)(R12*8)
-	JMP         whole40
+loop8:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VMOVUPD      (DX), Y7
+	VFMADD231PD  Y7, Y5, Y0
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop8
 
-longer42:
-	VMOVUPS      (SI)(R12*8), X3
-	VMOVSD       16(SI)(R12*8), X4
-	VINSERTF128  $0x01, X4, Y3, Y3
-	VMOVUPS      (DI)(R12*8), X4
-	VMOVSD       16(DI)(R12*8), X5
-	VINSERTF128  $0x01, X5, Y4, Y4
-	VMOVSD       (AX)(R12*4), X5
-	VPINSRD      $0x02, 8(AX)(R12*4), X5, X5
-	VCVTPS2PD    X5, Y5
-	VFMADD231PD  Y5, Y3, Y1
-	VFMADD231PD  Y5, Y0, Y4
-	VMOVUPS      X4, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y4, X6
-	VMOVSD       X6, 16(DI)(R12*8)
+done7:
+	VADDPD  Y1, Y0, Y0
+	VADDPD  Y3, Y2, Y2
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	JMP     done2
 
-whole40:
-	MOVQ       dots_base+48(FP), R12
-	VADDPD     Y2, Y1, Y1
-	VPERM2F128 $0x01, Y1, Y1, Y3
-	VADDPD     Y3, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y3
-	VADDPD     Y3, Y1, Y1
-	VMOVSD     X1, (R12)(R8*8)
-	MOVQ       R9, R12
-	SHLQ       $0x02, R12
-	ADDQ       R12, AX
-	ADDQ       $+1, R8
-	SUBQ       $+1, R11
-	CMPQ       R11, $+1
-	JGE        loop34
+taller3:
+	CMPQ    R8, $+64
+	JG      taller9
+	VMOVUPD (DX), Y0
+	VMOVUPD 32(DX), Y1
+	ADDQ    R8, DX
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    rowWeights_base+72(FP), R11
+	VMOVUPD (R11)(DI*8), Y4
+	VMOVUPD 32(R11)(DI*8), Y5
+	CMPQ    R9, $+2
+	JL      done11
 
-done33:
-	SHLQ $0x03, R9
-	ADDQ R9, SI
-	ADDQ R9, DI
-	ADDQ $+12, R10
-	MOVQ shapes_len+200(FP), R12
-	SHLQ $0x02, R12
-	MOVQ shapes_base+192(FP), R13
-	ADDQ R13, R12
-	CMPQ R10, R12
-	JL   matrix1
+loop12:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y6
+	VMOVUPD      (DX), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VMULPD       Y4, Y8, Y7
+	VMOVUPD      32(DX), Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VFMADD231PD  Y5, Y8, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VSHUFPS      $0x4e, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VMOVSD       X7, (CX)
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y6
+	VMOVUPD      (DX), Y8
+	VFMADD231PD  Y8, Y6, Y2
+	VMULPD       Y4, Y8, Y7
+	VMOVUPD      32(DX), Y8
+	VFMADD231PD  Y8, Y6, Y3
+	VFMADD231PD  Y5, Y8, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VSHUFPS      $0x4e, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VMOVSD       X7, 8(CX)
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	ADDQ         $+16, CX
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop12
+
+done11:
+	CMPQ R9, $+1
+	JL   done13
+
+loop14:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y6
+	VMOVUPD      (DX), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VMULPD       Y4, Y8, Y7
+	VMOVUPD      32(DX), Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VFMADD231PD  Y5, Y8, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VSHUFPS      $0x4e, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VMOVSD       X7, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop14
+
+done13:
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y1, 32(AX)(DI*8)
+	JMP     done2
+
+taller9:
+	CMPQ    R8, $+96
+	JG      taller15
+	VMOVUPD (DX), Y0
+	VMOVUPD 32(DX), Y1
+	VMOVUPD 64(DX), Y2
+	ADDQ    R8, DX
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    rowWeights_base+72(FP), R11
+	VMOVUPD (R11)(DI*8), Y6
+	VMOVUPD 32(R11)(DI*8), Y7
+	VMOVUPD 64(R11)(DI*8), Y8
+	CMPQ    R9, $+2
+	JL      done17
+
+loop18:
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y9
+	VMOVUPD      (DX), Y11
+	VFMADD231PD  Y11, Y9, Y0
+	VMULPD       Y6, Y11, Y10
+	VMOVUPD      32(DX), Y11
+	VFMADD231PD  Y11, Y9, Y1
+	VFMADD231PD  Y7, Y11, Y10
+	VMOVUPD      64(DX), Y11
+	VFMADD231PD  Y11, Y9, Y2
+	VFMADD231PD  Y8, Y11, Y10
+	VPERM2F128   $0x01, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VSHUFPS      $0x4e, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VMOVSD       X10, (CX)
+	ADDQ         R8, DX
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y9
+	VMOVUPD      (DX), Y11
+	VFMADD231PD  Y11, Y9, Y3
+	VMULPD       Y6, Y11, Y10
+	VMOVUPD      32(DX), Y11
+	VFMADD231PD  Y11, Y9, Y4
+	VFMADD231PD  Y7, Y11, Y10
+	VMOVUPD      64(DX), Y11
+	VFMADD231PD  Y11, Y9, Y5
+	VFMADD231PD  Y8, Y11, Y10
+	VPERM2F128   $0x01, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VSHUFPS      $0x4e, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VMOVSD       X10, 8(CX)
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	ADDQ         $+16, CX
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop18
+
+done17:
+	CMPQ R9, $+1
+	JL   done19
+
+loop20:
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y9
+	VMOVUPD      (DX), Y11
+	VFMADD231PD  Y11, Y9, Y0
+	VMULPD       Y6, Y11, Y10
+	VMOVUPD      32(DX), Y11
+	VFMADD231PD  Y11, Y9, Y1
+	VFMADD231PD  Y7, Y11, Y10
+	VMOVUPD      64(DX), Y11
+	VFMADD231PD  Y11, Y9, Y2
+	VFMADD231PD  Y8, Y11, Y10
+	VPERM2F128   $0x01, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VSHUFPS      $0x4e, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VMOVSD       X10, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop20
+
+done19:
+	VADDPD  Y3, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	VADDPD  Y4, Y1, Y1
+	VMOVUPD Y1, 32(AX)(DI*8)
+	VADDPD  Y5, Y2, Y2
+	VMOVUPD Y2, 64(AX)(DI*8)
+	JMP     done2
+
+taller15:
+	CMPQ    R8, $+128
+	JG      taller21
+	VMOVUPD (DX), Y0
+	VMOVUPD 32(DX), Y1
+	VMOVUPD 64(DX), Y2
+	VMOVUPD 96(DX), Y3
+	ADDQ    R8, DX
+	MOVQ    rowWeights_base+72(FP), R11
+	VMOVUPD (R11)(DI*8), Y4
+	VMOVUPD 32(R11)(DI*8), Y5
+	VMOVUPD 64(R11)(DI*8), Y6
+	VMOVUPD 96(R11)(DI*8), Y7
+	CMPQ    R9, $+1
+	JL      done23
+
+loop24:
+	PREFETCHT0   4096(DX)
+	PREFETCHT0   4160(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y8
+	VMOVUPD      (DX), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VMULPD       Y4, Y10, Y9
+	VMOVUPD      32(DX), Y10
+	VFMADD231PD  Y10, Y8, Y1
+	VFMADD231PD  Y5, Y10, Y9
+	VMOVUPD      64(DX), Y10
+	VFMADD231PD  Y10, Y8, Y2
+	VFMADD231PD  Y6, Y10, Y9
+	VMOVUPD      96(DX), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y7, Y10, Y9
+	VPERM2F128   $0x01, Y9, Y9, Y10
+	VADDPD       Y10, Y9, Y9
+	VSHUFPS      $0x4e, Y9, Y9, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVSD       X9, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop24
+
+done23:
+	VMOVUPD Y0, (AX)(DI*8)
+	VMOVUPD Y1, 32(AX)(DI*8)
+	VMOVUPD Y2, 64(AX)(DI*8)
+	VMOVUPD Y3, 96(AX)(DI*8)
+	JMP     done2
+
+taller21:
+done2:
+	CMPQ SI, R10
+	JL   loop1
+	VZEROUPPER
+	RET
+
+// func pileFloat32SumAVX2(sums []float64, colWeights []float64, dots []float64, rowWeights []float64, data []float32, plan []int32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·pileFloat32SumAVX2(SB), NOSPLIT, $0-144
+	MOVQ sums_base+0(FP), AX
+	MOVQ colWeights_base+24(FP), BX
+	MOVQ dots_base+48(FP), CX
+	MOVQ data_base+96(FP), DX
+	MOVQ plan_base+120(FP), SI
+	MOVQ plan_len+128(FP), R10
+	SHLQ $0x02, R10
+	MOVQ plan_base+120(FP), R11
+	ADDQ R11, R10
+
+loop1:
+	MOVLQSX   (SI), DI
+	MOVLQSX   4(SI), R8
+	MOVLQSX   8(SI), R9
+	ADDQ      $+12, SI
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+16
+	JG        taller3
+	VCVTPS2PD (DX), Y0
+	ADDQ      R8, DX
+	VXORPS    X1, X1, X1
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	CMPQ      R9, $+4
+	JL        done5
+
+loop6:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VCVTPS2PD    (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VCVTPS2PD    (DX), Y6
+	VFMADD231PD  Y6, Y4, Y1
+	ADDQ         R8, DX
+	MOVLQSX      8(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VCVTPS2PD    (DX), Y6
+	VFMADD231PD  Y6, Y4, Y2
+	ADDQ         R8, DX
+	MOVLQSX      12(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VCVTPS2PD    (DX), Y6
+	VFMADD231PD  Y6, Y4, Y3
+	ADDQ         R8, DX
+	ADDQ         $+16, SI
+	SUBQ         $+4, R9
+	CMPQ         R9, $+4
+	JGE          loop6
+
+done5:
+	CMPQ R9, $+1
+	JL   done7
+
+loop8:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VCVTPS2PD    (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop8
+
+done7:
+	VADDPD  Y1, Y0, Y0
+	VADDPD  Y3, Y2, Y2
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	JMP     done2
+
+taller3:
+	CMPQ      R8, $+32
+	JG        taller9
+	VCVTPS2PD (DX), Y0
+	VCVTPS2PD 16(DX), Y1
+	ADDQ      R8, DX
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	CMPQ      R9, $+2
+	JL        done11
+
+loop12:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VCVTPS2PD    (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VCVTPS2PD    16(DX), Y6
+	VFMADD231PD  Y6, Y4, Y1
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VCVTPS2PD    (DX), Y6
+	VFMADD231PD  Y6, Y4, Y2
+	VCVTPS2PD    16(DX), Y6
+	VFMADD231PD  Y6, Y4, Y3
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop12
+
+done11:
+	CMPQ R9, $+1
+	JL   done13
+
+loop14:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VCVTPS2PD    (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VCVTPS2PD    16(DX), Y6
+	VFMADD231PD  Y6, Y4, Y1
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop14
+
+done13:
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y1, 32(AX)(DI*8)
+	JMP     done2
+
+taller9:
+	CMPQ      R8, $+48
+	JG        taller15
+	VCVTPS2PD (DX), Y0
+	VCVTPS2PD 16(DX), Y1
+	VCVTPS2PD 32(DX), Y2
+	ADDQ      R8, DX
+	VXORPS    X3, X3, X3
+	VXORPS    X4, X4, X4
+	VXORPS    X5, X5, X5
+	CMPQ      R9, $+2
+	JL        done17
+
+loop18:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y6
+	VCVTPS2PD    (DX), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VCVTPS2PD    16(DX), Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VCVTPS2PD    32(DX), Y8
+	VFMADD231PD  Y8, Y6, Y2
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R11
+	VBROADCASTSD (BX)(R11*8), Y6
+	VCVTPS2PD    (DX), Y8
+	VFMADD231PD  Y8, Y6, Y3
+	VCVTPS2PD    16(DX), Y8
+	VFMADD231PD  Y8, Y6, Y4
+	VCVTPS2PD    32(DX), Y8
+	VFMADD231PD  Y8, Y6, Y5
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop18
+
+done17:
+	CMPQ R9, $+1
+	JL   done19
+
+loop20:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y6
+	VCVTPS2PD    (DX), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VCVTPS2PD    16(DX), Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VCVTPS2PD    32(DX), Y8
+	VFMADD231PD  Y8, Y6, Y2
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop20
+
+done19:
+	VADDPD  Y3, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	VADDPD  Y4, Y1, Y1
+	VMOVUPD Y1, 32(AX)(DI*8)
+	VADDPD  Y5, Y2, Y2
+	VMOVUPD Y2, 64(AX)(DI*8)
+	JMP     done2
+
+taller15:
+	CMPQ      R8, $+64
+	JG        taller21
+	VCVTPS2PD (DX), Y0
+	VCVTPS2PD 16(DX), Y1
+	VCVTPS2PD 32(DX), Y2
+	VCVTPS2PD 48(DX), Y3
+	ADDQ      R8, DX
+	CMPQ      R9, $+1
+	JL        done23
+
+loop24:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R11
+	VBROADCASTSD (BX)(R11*8), Y4
+	VCVTPS2PD    (DX), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VCVTPS2PD    16(DX), Y6
+	VFMADD231PD  Y6, Y4, Y1
+	VCVTPS2PD    32(DX), Y6
+	VFMADD231PD  Y6, Y4, Y2
+	VCVTPS2PD    48(DX), Y6
+	VFMADD231PD  Y6, Y4, Y3
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop24
+
+done23:
+	VMOVUPD Y0, (AX)(DI*8)
+	VMOVUPD Y1, 32(AX)(DI*8)
+	VMOVUPD Y2, 64(AX)(DI*8)
+	VMOVUPD Y3, 96(AX)(DI*8)
+	JMP     done2
+
+taller21:
+done2:
+	CMPQ SI, R10
+	JL   loop1
+	VZEROUPPER
+	RET
+
+// func pileFloat32BothAVX2(sums []float64, colWeights []float64, dots []float64, rowWeights []float64, data []float32, plan []int32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·pileFloat32BothAVX2(SB), NOSPLIT, $0-144
+	MOVQ sums_base+0(FP), AX
+	MOVQ colWeights_base+24(FP), BX
+	MOVQ dots_base+48(FP), CX
+	MOVQ data_base+96(FP), DX
+	MOVQ plan_base+120(FP), SI
+	MOVQ plan_len+128(FP), R10
+	SHLQ $0x02, R10
+	MOVQ plan_base+120(FP), R11
+	ADDQ R11, R10
+
+loop1:
+	MOVLQSX   (SI), DI
+	MOVLQSX   4(SI), R8
+	MOVLQSX   8(SI), R9
+	ADDQ      $+12, SI
+	SHLQ      $0x02, R8
+	CMPQ      R8, $+16
+	JG        taller3
+	VCVTPS2PD (DX), Y0
+	ADDQ      R8, DX
+	VXORPS    X1, X1, X1
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	MOVQ      rowWeights_base+72(FP), R11
+	VMOVUPD   (R11)(DI*8), Y4
+	CMPQ      R9, $+4
+	JL        done5
+
+loop6:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VCVTPS2PD    (DX), Y7
+	VFMADD231PD  Y7, Y5, Y0
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, (CX)
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VCVTPS2PD    (DX), Y7
+	VFMADD231PD  Y7, Y5, Y1
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, 8(CX)
+	ADDQ         R8, DX
+	MOVLQSX      8(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VCVTPS2PD    (DX), Y7
+	VFMADD231PD  Y7, Y5, Y2
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, 16(CX)
+	ADDQ         R8, DX
+	MOVLQSX      12(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VCVTPS2PD    (DX), Y7
+	VFMADD231PD  Y7, Y5, Y3
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, 24(CX)
+	ADDQ         R8, DX
+	ADDQ         $+16, SI
+	ADDQ         $+32, CX
+	SUBQ         $+4, R9
+	CMPQ         R9, $+4
+	JGE          loop6
+
+done5:
+	CMPQ R9, $+1
+	JL   done7
+
+loop8:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y5
+	VCVTPS2PD    (DX), Y7
+	VFMADD231PD  Y7, Y5, Y0
+	VMULPD       Y4, Y7, Y6
+	VPERM2F128   $0x01, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VSHUFPS      $0x4e, Y6, Y6, Y7
+	VADDPD       Y7, Y6, Y6
+	VMOVSD       X6, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop8
+
+done7:
+	VADDPD  Y1, Y0, Y0
+	VADDPD  Y3, Y2, Y2
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	JMP     done2
+
+taller3:
+	CMPQ      R8, $+32
+	JG        taller9
+	VCVTPS2PD (DX), Y0
+	VCVTPS2PD 16(DX), Y1
+	ADDQ      R8, DX
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	MOVQ      rowWeights_base+72(FP), R11
+	VMOVUPD   (R11)(DI*8), Y4
+	VMOVUPD   32(R11)(DI*8), Y5
+	CMPQ      R9, $+2
+	JL        done11
+
+loop12:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y6
+	VCVTPS2PD    (DX), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VMULPD       Y4, Y8, Y7
+	VCVTPS2PD    16(DX), Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VFMADD231PD  Y5, Y8, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VSHUFPS      $0x4e, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VMOVSD       X7, (CX)
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y6
+	VCVTPS2PD    (DX), Y8
+	VFMADD231PD  Y8, Y6, Y2
+	VMULPD       Y4, Y8, Y7
+	VCVTPS2PD    16(DX), Y8
+	VFMADD231PD  Y8, Y6, Y3
+	VFMADD231PD  Y5, Y8, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VSHUFPS      $0x4e, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VMOVSD       X7, 8(CX)
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	ADDQ         $+16, CX
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop12
+
+done11:
+	CMPQ R9, $+1
+	JL   done13
+
+loop14:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y6
+	VCVTPS2PD    (DX), Y8
+	VFMADD231PD  Y8, Y6, Y0
+	VMULPD       Y4, Y8, Y7
+	VCVTPS2PD    16(DX), Y8
+	VFMADD231PD  Y8, Y6, Y1
+	VFMADD231PD  Y5, Y8, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VSHUFPS      $0x4e, Y7, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VMOVSD       X7, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop14
+
+done13:
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y1, 32(AX)(DI*8)
+	JMP     done2
+
+taller9:
+	CMPQ      R8, $+48
+	JG        taller15
+	VCVTPS2PD (DX), Y0
+	VCVTPS2PD 16(DX), Y1
+	VCVTPS2PD 32(DX), Y2
+	ADDQ      R8, DX
+	VXORPS    X3, X3, X3
+	VXORPS    X4, X4, X4
+	VXORPS    X5, X5, X5
+	MOVQ      rowWeights_base+72(FP), R11
+	VMOVUPD   (R11)(DI*8), Y6
+	VMOVUPD   32(R11)(DI*8), Y7
+	VMOVUPD   64(R11)(DI*8), Y8
+	CMPQ      R9, $+2
+	JL        done17
+
+loop18:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y9
+	VCVTPS2PD    (DX), Y11
+	VFMADD231PD  Y11, Y9, Y0
+	VMULPD       Y6, Y11, Y10
+	VCVTPS2PD    16(DX), Y11
+	VFMADD231PD  Y11, Y9, Y1
+	VFMADD231PD  Y7, Y11, Y10
+	VCVTPS2PD    32(DX), Y11
+	VFMADD231PD  Y11, Y9, Y2
+	VFMADD231PD  Y8, Y11, Y10
+	VPERM2F128   $0x01, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VSHUFPS      $0x4e, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VMOVSD       X10, (CX)
+	ADDQ         R8, DX
+	MOVLQSX      4(SI), R12
+	VBROADCASTSD (BX)(R12*8), Y9
+	VCVTPS2PD    (DX), Y11
+	VFMADD231PD  Y11, Y9, Y3
+	VMULPD       Y6, Y11, Y10
+	VCVTPS2PD    16(DX), Y11
+	VFMADD231PD  Y11, Y9, Y4
+	VFMADD231PD  Y7, Y11, Y10
+	VCVTPS2PD    32(DX), Y11
+	VFMADD231PD  Y11, Y9, Y5
+	VFMADD231PD  Y8, Y11, Y10
+	VPERM2F128   $0x01, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VSHUFPS      $0x4e, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VMOVSD       X10, 8(CX)
+	ADDQ         R8, DX
+	ADDQ         $+8, SI
+	ADDQ         $+16, CX
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          loop18
+
+done17:
+	CMPQ R9, $+1
+	JL   done19
+
+loop20:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y9
+	VCVTPS2PD    (DX), Y11
+	VFMADD231PD  Y11, Y9, Y0
+	VMULPD       Y6, Y11, Y10
+	VCVTPS2PD    16(DX), Y11
+	VFMADD231PD  Y11, Y9, Y1
+	VFMADD231PD  Y7, Y11, Y10
+	VCVTPS2PD    32(DX), Y11
+	VFMADD231PD  Y11, Y9, Y2
+	VFMADD231PD  Y8, Y11, Y10
+	VPERM2F128   $0x01, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VSHUFPS      $0x4e, Y10, Y10, Y11
+	VADDPD       Y11, Y10, Y10
+	VMOVSD       X10, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop20
+
+done19:
+	VADDPD  Y3, Y0, Y0
+	VMOVUPD Y0, (AX)(DI*8)
+	VADDPD  Y4, Y1, Y1
+	VMOVUPD Y1, 32(AX)(DI*8)
+	VADDPD  Y5, Y2, Y2
+	VMOVUPD Y2, 64(AX)(DI*8)
+	JMP     done2
+
+taller15:
+	CMPQ      R8, $+64
+	JG        taller21
+	VCVTPS2PD (DX), Y0
+	VCVTPS2PD 16(DX), Y1
+	VCVTPS2PD 32(DX), Y2
+	VCVTPS2PD 48(DX), Y3
+	ADDQ      R8, DX
+	MOVQ      rowWeights_base+72(FP), R11
+	VMOVUPD   (R11)(DI*8), Y4
+	VMOVUPD   32(R11)(DI*8), Y5
+	VMOVUPD   64(R11)(DI*8), Y6
+	VMOVUPD   96(R11)(DI*8), Y7
+	CMPQ      R9, $+1
+	JL        done23
+
+loop24:
+	PREFETCHT0   4096(DX)
+	MOVLQSX      (SI), R12
+	VBROADCASTSD (BX)(R12*8), Y8
+	VCVTPS2PD    (DX), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VMULPD       Y4, Y10, Y9
+	VCVTPS2PD    16(DX), Y10
+	VFMADD231PD  Y10, Y8, Y1
+	VFMADD231PD  Y5, Y10, Y9
+	VCVTPS2PD    32(DX), Y10
+	VFMADD231PD  Y10, Y8, Y2
+	VFMADD231PD  Y6, Y10, Y9
+	VCVTPS2PD    48(DX), Y10
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y7, Y10, Y9
+	VPERM2F128   $0x01, Y9, Y9, Y10
+	VADDPD       Y10, Y9, Y9
+	VSHUFPS      $0x4e, Y9, Y9, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVSD       X9, (CX)
+	ADDQ         R8, DX
+	ADDQ         $+4, SI
+	ADDQ         $+8, CX
+	SUBQ         $+1, R9
+	CMPQ         R9, $+1
+	JGE          loop24
+
+done23:
+	VMOVUPD Y0, (AX)(DI*8)
+	VMOVUPD Y1, 32(AX)(DI*8)
+	VMOVUPD Y2, 64(AX)(DI*8)
+	VMOVUPD Y3, 96(AX)(DI*8)
+	JMP     done2
+
+taller21:
+done2:
+	CMPQ SI, R10
+	JL   loop1
 	VZEROUPPER
 	RET
 

@@ -52,9 +52,9 @@ func routinesNEON() (r routines) {
 	r.outerLanes = outerLanesNEON
 	r.matMul = matMulNEON
 	r.gather = gatherNEON
-	r.pileFloat64.dot = pileFloat64DotNEON
+	r.pileFloat64.sum = pileFloat64SumNEON
 	r.pileFloat64.both = pileFloat64BothNEON
-	r.pileFloat32.dot = pileFloat32DotNEON
+	r.pileFloat32.sum = pileFloat32SumNEON
 	r.pileFloat32.both = pileFloat32BothNEON
 	r.powerSums = powerSumsNEON
 	r.polynomial = polynomialNEON
@@ -203,16 +203,16 @@ func matMulNEON(dst, a, b []float64, rows, cols, depth, dstStride, aRowStride, a
 func gatherNEON(dst, a []float64, places []int32, terms, width int)
 
 //go:noescape
-func pileFloat64DotNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
+func pileFloat64SumNEON(sums, colWeights, dots, rowWeights []float64, data []float64, plan []int32)
 
 //go:noescape
-func pileFloat64BothNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
+func pileFloat64BothNEON(sums, colWeights, dots, rowWeights []float64, data []float64, plan []int32)
 
 //go:noescape
-func pileFloat32DotNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
+func pileFloat32SumNEON(sums, colWeights, dots, rowWeights []float64, data []float32, plan []int32)
 
 //go:noescape
-func pileFloat32BothNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
+func pileFloat32BothNEON(sums, colWeights, dots, rowWeights []float64, data []float32, plan []int32)
 
 //go:noescape
 func powerSumsNEON(dst, a []float64, lanes, degree int)

@@ -11989,1920 +11989,2322 @@ whole46:
 done2:
 	RET
 
-// func pileFloat64DotNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
-TEXT ·pileFloat64DotNEON(SB), NOSPLIT, $0-216
+// func pileFloat64SumNEON(sums, colWeights, dots, rowWeights []float64, data []float64, plan []int32)
+TEXT ·pileFloat64SumNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R25
-	MOVD data0_base+96(FP), R0
-	MOVD data1_base+120(FP), R1
-	MOVD data2_base+144(FP), R2
-	MOVD data3_base+168(FP), R3
-	MOVD colWeights_base+72(FP), R4
-	MOVD sums_base+0(FP), R5
-	MOVD shapes_base+192(FP), R8
+	MOVD sums_base+0(FP), R0
+	MOVD colWeights_base+24(FP), R1
+	MOVD dots_base+48(FP), R2
+	MOVD data_base+96(FP), R3
+	MOVD plan_base+120(FP), R4
+	MOVD plan_len+128(FP), R8
+	LSL $2, R8
+	MOVD plan_base+120(FP), R9
+	ADD R9, R8
 
-matrix1:
-	MOVW 0(R8), R6
-	MOVW 4(R8), R9
-	MOVW 8(R8), R7
-	CMP $4, R9
-	BLT done3
-
-loop4:
-	WORD $0x4f00e400 // movi v0.16b, #0
+loop1:
+	MOVW 0(R4), R5
+	MOVW 4(R4), R6
+	MOVW 8(R4), R7
+	ADD $12, R4
+	LSL $3, R6
+	CMP $16, R6
+	BGT taller3
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	ADD R6, R3
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done6
+	CMP $4, R7
+	BLT done5
 
-loop7:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop7
-
-done6:
-	CMP $2, R11
-	BLT done8
-
-loop9:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop9
-
-done8:
-	CMP $0, R11
-	BEQ whole10
-	ADD R10<<3, R4, R16
+loop6:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R1, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R3, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	WORD $0x3dc00066 // ldr q6, [x3, #0]
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	MOVW 4(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x3dc00066 // ldr q6, [x3, #0]
+	WORD $0x4fc410c1 // fmla v1.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	MOVW 8(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x3dc00066 // ldr q6, [x3, #0]
+	WORD $0x4fc410c2 // fmla v2.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	MOVW 12(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x3dc00066 // ldr q6, [x3, #0]
+	WORD $0x4fc410c3 // fmla v3.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $16, R4
+	SUB $4, R7
+	CMP $4, R7
+	BGE loop6
 
-whole10:
-	MOVD dots_base+48(FP), R10
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0xfd000a02 // str d2, [x16, #16]
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0xfd000e03 // str d3, [x16, #24]
-	MOVD R7, R10
-	LSL $3, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD R10, R2
-	ADD R10, R3
-	ADD $4, R6
-	SUB $4, R9
-	CMP $4, R9
-	BGE loop4
+done5:
+	CMP $1, R7
+	BLT done7
 
-done3:
-	CMP $3, R9
+loop8:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x3dc00066 // ldr q6, [x3, #0]
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop8
+
+done7:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	B done2
+
+taller3:
+	CMP $32, R6
+	BGT taller9
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	ADD R6, R3
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	CMP $2, R7
 	BLT done11
 
 loop12:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done14
-
-loop15:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop15
-
-done14:
-	CMP $2, R11
-	BLT done16
-
-loop17:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop17
-
-done16:
-	CMP $0, R11
-	BEQ whole18
-	ADD R10<<3, R4, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R10<<3, R0, R16
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R10<<3, R1, R16
+	WORD $0x3dc00066 // ldr q6, [x3, #0]
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	WORD $0x3dc00466 // ldr q6, [x3, #16]
+	WORD $0x4fc410c1 // fmla v1.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	MOVW 4(R4), R9
+	ADD R9<<3, R1, R16
 	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R10<<3, R2, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-
-whole18:
-	MOVD dots_base+48(FP), R10
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0xfd000a02 // str d2, [x16, #16]
-	MOVD R7, R10
-	LSL $3, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD R10, R2
-	ADD $3, R6
-	SUB $3, R9
-	CMP $3, R9
+	WORD $0x3dc00066 // ldr q6, [x3, #0]
+	WORD $0x4fc410c2 // fmla v2.2d, v6.2d, v4.d[0]
+	WORD $0x3dc00466 // ldr q6, [x3, #16]
+	WORD $0x4fc410c3 // fmla v3.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $8, R4
+	SUB $2, R7
+	CMP $2, R7
 	BGE loop12
 
 done11:
-	CMP $2, R9
+	CMP $1, R7
+	BLT done13
+
+loop14:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x3dc00066 // ldr q6, [x3, #0]
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	WORD $0x3dc00466 // ldr q6, [x3, #16]
+	WORD $0x4fc410c1 // fmla v1.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop14
+
+done13:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x3d800601 // str q1, [x16, #16]
+	B done2
+
+taller9:
+	CMP $48, R6
+	BGT taller15
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	ADD R6, R3
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	CMP $2, R7
+	BLT done17
+
+loop18:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x3dc00068 // ldr q8, [x3, #0]
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0x3dc00468 // ldr q8, [x3, #16]
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0x3dc00868 // ldr q8, [x3, #32]
+	WORD $0x4fc61102 // fmla v2.2d, v8.2d, v6.d[0]
+	ADD R6, R3
+	MOVW 4(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x3dc00068 // ldr q8, [x3, #0]
+	WORD $0x4fc61103 // fmla v3.2d, v8.2d, v6.d[0]
+	WORD $0x3dc00468 // ldr q8, [x3, #16]
+	WORD $0x4fc61104 // fmla v4.2d, v8.2d, v6.d[0]
+	WORD $0x3dc00868 // ldr q8, [x3, #32]
+	WORD $0x4fc61105 // fmla v5.2d, v8.2d, v6.d[0]
+	ADD R6, R3
+	ADD $8, R4
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop18
+
+done17:
+	CMP $1, R7
 	BLT done19
 
 loop20:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done22
-
-loop23:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop23
-
-done22:
-	CMP $2, R11
-	BLT done24
-
-loop25:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop25
-
-done24:
-	CMP $0, R11
-	BEQ whole26
-	ADD R10<<3, R4, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<3, R1, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-
-whole26:
-	MOVD dots_base+48(FP), R10
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0xfd000602 // str d2, [x16, #8]
-	MOVD R7, R10
-	LSL $3, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD $2, R6
-	SUB $2, R9
-	CMP $2, R9
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x3dc00068 // ldr q8, [x3, #0]
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0x3dc00468 // ldr q8, [x3, #16]
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0x3dc00868 // ldr q8, [x3, #32]
+	WORD $0x4fc61102 // fmla v2.2d, v8.2d, v6.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
 	BGE loop20
 
 done19:
-	CMP $1, R9
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	B done2
+
+taller15:
+	CMP $64, R6
+	BGT taller21
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	ADD R6, R3
+	CMP $1, R7
+	BLT done23
+
+loop24:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0x3dc00066 // ldr q6, [x3, #0]
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	WORD $0x3dc00466 // ldr q6, [x3, #16]
+	WORD $0x4fc410c1 // fmla v1.2d, v6.2d, v4.d[0]
+	WORD $0x3dc00866 // ldr q6, [x3, #32]
+	WORD $0x4fc410c2 // fmla v2.2d, v6.2d, v4.d[0]
+	WORD $0x3dc00c66 // ldr q6, [x3, #48]
+	WORD $0x4fc410c3 // fmla v3.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop24
+
+done23:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	B done2
+
+taller21:
+	CMP $80, R6
+	BGT taller25
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	WORD $0x3dc01064 // ldr q4, [x3, #64]
+	ADD R6, R3
+	CMP $1, R7
 	BLT done27
 
 loop28:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done30
-
-loop31:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00602 // ldr q2, [x16, #16]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop31
-
-done30:
-	CMP $2, R11
-	BLT done32
-
-loop33:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop33
-
-done32:
-	CMP $0, R11
-	BEQ whole34
-	ADD R10<<3, R4, R16
-	WORD $0xfd400202 // ldr d2, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-
-whole34:
-	MOVD dots_base+48(FP), R10
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	MOVD R7, R10
-	LSL $3, R10
-	ADD R10, R0
-	ADD $1, R6
-	SUB $1, R9
-	CMP $1, R9
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	WORD $0xf9882060 // prfm pldl1keep, [x3, #4160]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x3dc00067 // ldr q7, [x3, #0]
+	WORD $0x4fc510e0 // fmla v0.2d, v7.2d, v5.d[0]
+	WORD $0x3dc00467 // ldr q7, [x3, #16]
+	WORD $0x4fc510e1 // fmla v1.2d, v7.2d, v5.d[0]
+	WORD $0x3dc00867 // ldr q7, [x3, #32]
+	WORD $0x4fc510e2 // fmla v2.2d, v7.2d, v5.d[0]
+	WORD $0x3dc00c67 // ldr q7, [x3, #48]
+	WORD $0x4fc510e3 // fmla v3.2d, v7.2d, v5.d[0]
+	WORD $0x3dc01067 // ldr q7, [x3, #64]
+	WORD $0x4fc510e4 // fmla v4.2d, v7.2d, v5.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
 	BGE loop28
 
 done27:
-	LSL $3, R7
-	ADD R7, R4
-	ADD R7, R5
-	ADD $12, R8
-	MOVD shapes_len+200(FP), R10
-	LSL $2, R10
-	MOVD shapes_base+192(FP), R11
-	ADD R11, R10
-	CMP R10, R8
-	BLT matrix1
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	B done2
+
+taller25:
+	CMP $96, R6
+	BGT taller29
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	WORD $0x3dc01064 // ldr q4, [x3, #64]
+	WORD $0x3dc01465 // ldr q5, [x3, #80]
+	ADD R6, R3
+	CMP $1, R7
+	BLT done31
+
+loop32:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	WORD $0xf9882060 // prfm pldl1keep, [x3, #4160]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x3dc00068 // ldr q8, [x3, #0]
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0x3dc00468 // ldr q8, [x3, #16]
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0x3dc00868 // ldr q8, [x3, #32]
+	WORD $0x4fc61102 // fmla v2.2d, v8.2d, v6.d[0]
+	WORD $0x3dc00c68 // ldr q8, [x3, #48]
+	WORD $0x4fc61103 // fmla v3.2d, v8.2d, v6.d[0]
+	WORD $0x3dc01068 // ldr q8, [x3, #64]
+	WORD $0x4fc61104 // fmla v4.2d, v8.2d, v6.d[0]
+	WORD $0x3dc01468 // ldr q8, [x3, #80]
+	WORD $0x4fc61105 // fmla v5.2d, v8.2d, v6.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop32
+
+done31:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	B done2
+
+taller29:
+	CMP $112, R6
+	BGT taller33
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	WORD $0x3dc01064 // ldr q4, [x3, #64]
+	WORD $0x3dc01465 // ldr q5, [x3, #80]
+	WORD $0x3dc01866 // ldr q6, [x3, #96]
+	ADD R6, R3
+	CMP $1, R7
+	BLT done35
+
+loop36:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	WORD $0xf9882060 // prfm pldl1keep, [x3, #4160]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x3dc00069 // ldr q9, [x3, #0]
+	WORD $0x4fc71120 // fmla v0.2d, v9.2d, v7.d[0]
+	WORD $0x3dc00469 // ldr q9, [x3, #16]
+	WORD $0x4fc71121 // fmla v1.2d, v9.2d, v7.d[0]
+	WORD $0x3dc00869 // ldr q9, [x3, #32]
+	WORD $0x4fc71122 // fmla v2.2d, v9.2d, v7.d[0]
+	WORD $0x3dc00c69 // ldr q9, [x3, #48]
+	WORD $0x4fc71123 // fmla v3.2d, v9.2d, v7.d[0]
+	WORD $0x3dc01069 // ldr q9, [x3, #64]
+	WORD $0x4fc71124 // fmla v4.2d, v9.2d, v7.d[0]
+	WORD $0x3dc01469 // ldr q9, [x3, #80]
+	WORD $0x4fc71125 // fmla v5.2d, v9.2d, v7.d[0]
+	WORD $0x3dc01869 // ldr q9, [x3, #96]
+	WORD $0x4fc71126 // fmla v6.2d, v9.2d, v7.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop36
+
+done35:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	WORD $0x3d801a06 // str q6, [x16, #96]
+	B done2
+
+taller33:
+	CMP $128, R6
+	BGT taller37
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	WORD $0x3dc01064 // ldr q4, [x3, #64]
+	WORD $0x3dc01465 // ldr q5, [x3, #80]
+	WORD $0x3dc01866 // ldr q6, [x3, #96]
+	WORD $0x3dc01c67 // ldr q7, [x3, #112]
+	ADD R6, R3
+	CMP $1, R7
+	BLT done39
+
+loop40:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	WORD $0xf9882060 // prfm pldl1keep, [x3, #4160]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x3dc0006a // ldr q10, [x3, #0]
+	WORD $0x4fc81140 // fmla v0.2d, v10.2d, v8.d[0]
+	WORD $0x3dc0046a // ldr q10, [x3, #16]
+	WORD $0x4fc81141 // fmla v1.2d, v10.2d, v8.d[0]
+	WORD $0x3dc0086a // ldr q10, [x3, #32]
+	WORD $0x4fc81142 // fmla v2.2d, v10.2d, v8.d[0]
+	WORD $0x3dc00c6a // ldr q10, [x3, #48]
+	WORD $0x4fc81143 // fmla v3.2d, v10.2d, v8.d[0]
+	WORD $0x3dc0106a // ldr q10, [x3, #64]
+	WORD $0x4fc81144 // fmla v4.2d, v10.2d, v8.d[0]
+	WORD $0x3dc0146a // ldr q10, [x3, #80]
+	WORD $0x4fc81145 // fmla v5.2d, v10.2d, v8.d[0]
+	WORD $0x3dc0186a // ldr q10, [x3, #96]
+	WORD $0x4fc81146 // fmla v6.2d, v10.2d, v8.d[0]
+	WORD $0x3dc01c6a // ldr q10, [x3, #112]
+	WORD $0x4fc81147 // fmla v7.2d, v10.2d, v8.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop40
+
+done39:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	WORD $0x3d801a06 // str q6, [x16, #96]
+	WORD $0x3d801e07 // str q7, [x16, #112]
+	B done2
+
+taller37:
+
+done2:
+	CMP R8, R4
+	BLT loop1
 	RET
 
-// func pileFloat64BothNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float64, shapes []int32)
-TEXT ·pileFloat64BothNEON(SB), NOSPLIT, $0-216
+// func pileFloat64BothNEON(sums, colWeights, dots, rowWeights []float64, data []float64, plan []int32)
+TEXT ·pileFloat64BothNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R25
-	MOVD data0_base+96(FP), R0
-	MOVD data1_base+120(FP), R1
-	MOVD data2_base+144(FP), R2
-	MOVD data3_base+168(FP), R3
-	MOVD colWeights_base+72(FP), R4
-	MOVD sums_base+0(FP), R5
-	MOVD shapes_base+192(FP), R8
+	MOVD sums_base+0(FP), R0
+	MOVD colWeights_base+24(FP), R1
+	MOVD dots_base+48(FP), R2
+	MOVD data_base+96(FP), R3
+	MOVD plan_base+120(FP), R4
+	MOVD plan_len+128(FP), R8
+	LSL $2, R8
+	MOVD plan_base+120(FP), R9
+	ADD R9, R8
 
-matrix1:
-	MOVW 0(R8), R6
-	MOVW 4(R8), R9
-	MOVW 8(R8), R7
-	CMP $4, R9
-	BLT done3
+loop1:
+	MOVW 0(R4), R5
+	MOVW 4(R4), R6
+	MOVW 8(R4), R7
+	ADD $12, R4
+	LSL $3, R6
+	CMP $16, R6
+	BGT taller3
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	ADD R6, R3
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	CMP $4, R7
+	BLT done5
 
-loop4:
-	MOVD rowWeights_base+24(FP), R10
-	ADD R6<<3, R10, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
-	ADD $8, R16, R17
-	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	ADD $16, R16, R17
-	WORD $0x4d40ce22 // ld1r {v2.2d}, [x17]
-	ADD $24, R16, R17
-	WORD $0x4d40ce23 // ld1r {v3.2d}, [x17]
-	WORD $0x4f00e404 // movi v4.16b, #0
-	WORD $0x4f00e405 // movi v5.16b, #0
-	WORD $0x4f00e406 // movi v6.16b, #0
-	WORD $0x4f00e407 // movi v7.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done6
-
-loop7:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00209 // ldr q9, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
+loop6:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
 	ADD R10<<3, R1, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800209 // str q9, [x16, #0]
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00609 // ldr q9, [x16, #16]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc0060a // ldr q10, [x16, #16]
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x3dc00067 // ldr q7, [x3, #0]
+	WORD $0x4fc510e0 // fmla v0.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000046 // str d6, [x2, #0]
+	ADD R6, R3
+	MOVW 4(R4), R10
 	ADD R10<<3, R1, R16
-	WORD $0x3dc0060a // ldr q10, [x16, #16]
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc0060a // ldr q10, [x16, #16]
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3dc0060a // ldr q10, [x16, #16]
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800609 // str q9, [x16, #16]
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop7
-
-done6:
-	CMP $2, R11
-	BLT done8
-
-loop9:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00209 // ldr q9, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x3dc00067 // ldr q7, [x3, #0]
+	WORD $0x4fc510e1 // fmla v1.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000446 // str d6, [x2, #8]
+	ADD R6, R3
+	MOVW 8(R4), R10
 	ADD R10<<3, R1, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	ADD R10<<3, R3, R16
-	WORD $0x3dc0020a // ldr q10, [x16, #0]
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800209 // str q9, [x16, #0]
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop9
-
-done8:
-	CMP $0, R11
-	BEQ whole10
-	ADD R10<<3, R4, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0xfd400209 // ldr d9, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x3dc00067 // ldr q7, [x3, #0]
+	WORD $0x4fc510e2 // fmla v2.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000846 // str d6, [x2, #16]
+	ADD R6, R3
+	MOVW 12(R4), R10
 	ADD R10<<3, R1, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	ADD R10<<3, R2, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	ADD R10<<3, R3, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	ADD R10<<3, R5, R16
-	WORD $0xfd000209 // str d9, [x16, #0]
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x3dc00067 // ldr q7, [x3, #0]
+	WORD $0x4fc510e3 // fmla v3.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000c46 // str d6, [x2, #24]
+	ADD R6, R3
+	ADD $16, R4
+	ADD $32, R2
+	SUB $4, R7
+	CMP $4, R7
+	BGE loop6
 
-whole10:
-	MOVD dots_base+48(FP), R10
-	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0xfd000605 // str d5, [x16, #8]
-	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0xfd000a06 // str d6, [x16, #16]
+done5:
+	CMP $1, R7
+	BLT done7
+
+loop8:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x3dc00067 // ldr q7, [x3, #0]
+	WORD $0x4fc510e0 // fmla v0.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000046 // str d6, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop8
+
+done7:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	B done2
+
+taller3:
+	CMP $32, R6
+	BGT taller9
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	ADD R6, R3
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	CMP $2, R7
+	BLT done11
+
+loop12:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x3dc00068 // ldr q8, [x3, #0]
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0x6e64dd07 // fmul v7.2d, v8.2d, v4.2d
+	WORD $0x3dc00468 // ldr q8, [x3, #16]
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0xfd000e07 // str d7, [x16, #24]
-	MOVD R7, R10
-	LSL $3, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD R10, R2
-	ADD R10, R3
-	ADD $4, R6
-	SUB $4, R9
-	CMP $4, R9
-	BGE loop4
-
-done3:
-	CMP $3, R9
-	BLT done11
-
-loop12:
-	MOVD rowWeights_base+24(FP), R10
-	ADD R6<<3, R10, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
-	ADD $8, R16, R17
-	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	ADD $16, R16, R17
-	WORD $0x4d40ce22 // ld1r {v2.2d}, [x17]
-	WORD $0x4f00e403 // movi v3.16b, #0
-	WORD $0x4f00e404 // movi v4.16b, #0
-	WORD $0x4f00e405 // movi v5.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done14
-
-loop15:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	WORD $0xfd000047 // str d7, [x2, #0]
+	ADD R6, R3
+	MOVW 4(R4), R10
 	ADD R10<<3, R1, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00607 // ldr q7, [x16, #16]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800607 // str q7, [x16, #16]
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop15
-
-done14:
-	CMP $2, R11
-	BLT done16
-
-loop17:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R2, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop17
-
-done16:
-	CMP $0, R11
-	BEQ whole18
-	ADD R10<<3, R4, R16
 	WORD $0xfd400206 // ldr d6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0xfd400207 // ldr d7, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<3, R1, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R2, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0xfd000207 // str d7, [x16, #0]
-
-whole18:
-	MOVD dots_base+48(FP), R10
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000203 // str d3, [x16, #0]
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0xfd000604 // str d4, [x16, #8]
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0xfd000a05 // str d5, [x16, #16]
-	MOVD R7, R10
-	LSL $3, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD R10, R2
-	ADD $3, R6
-	SUB $3, R9
-	CMP $3, R9
-	BGE loop12
-
-done11:
-	CMP $2, R9
-	BLT done19
-
-loop20:
-	MOVD rowWeights_base+24(FP), R10
-	ADD R6<<3, R10, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
-	ADD $8, R16, R17
-	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	WORD $0x4f00e404 // movi v4.16b, #0
-	WORD $0x4f00e405 // movi v5.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done22
-
-loop23:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00607 // ldr q7, [x16, #16]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800607 // str q7, [x16, #16]
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop23
-
-done22:
-	CMP $2, R11
-	BLT done24
-
-loop25:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<3, R1, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop25
-
-done24:
-	CMP $0, R11
-	BEQ whole26
-	ADD R10<<3, R4, R16
-	WORD $0xfd400206 // ldr d6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0xfd400207 // ldr d7, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<3, R1, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0xfd000207 // str d7, [x16, #0]
-
-whole26:
-	MOVD dots_base+48(FP), R10
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000202 // str d2, [x16, #0]
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0xfd000604 // str d4, [x16, #8]
-	MOVD R7, R10
-	LSL $3, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD $2, R6
-	SUB $2, R9
-	CMP $2, R9
-	BGE loop20
-
-done19:
-	CMP $1, R9
-	BLT done27
-
-loop28:
-	MOVD rowWeights_base+24(FP), R10
-	ADD R6<<3, R10, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done30
-
-loop31:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800204 // str q4, [x16, #0]
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00605 // ldr q5, [x16, #16]
-	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800604 // str q4, [x16, #16]
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop31
-
-done30:
-	CMP $2, R11
-	BLT done32
-
-loop33:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0x3dc00205 // ldr q5, [x16, #0]
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800204 // str q4, [x16, #0]
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop33
-
-done32:
-	CMP $0, R11
-	BEQ whole34
-	ADD R10<<3, R4, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R10<<3, R0, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R10<<3, R5, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
-
-whole34:
-	MOVD dots_base+48(FP), R10
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000201 // str d1, [x16, #0]
-	MOVD R7, R10
-	LSL $3, R10
-	ADD R10, R0
-	ADD $1, R6
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop28
-
-done27:
-	LSL $3, R7
-	ADD R7, R4
-	ADD R7, R5
-	ADD $12, R8
-	MOVD shapes_len+200(FP), R10
-	LSL $2, R10
-	MOVD shapes_base+192(FP), R11
-	ADD R11, R10
-	CMP R10, R8
-	BLT matrix1
-	RET
-
-// func pileFloat32DotNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
-TEXT ·pileFloat32DotNEON(SB), NOSPLIT, $0-216
-	MOVD $constants<>(SB), R25
-	MOVD data0_base+96(FP), R0
-	MOVD data1_base+120(FP), R1
-	MOVD data2_base+144(FP), R2
-	MOVD data3_base+168(FP), R3
-	MOVD colWeights_base+72(FP), R4
-	MOVD sums_base+0(FP), R5
-	MOVD shapes_base+192(FP), R8
-
-matrix1:
-	MOVW 0(R8), R6
-	MOVW 4(R8), R9
-	MOVW 8(R8), R7
-	CMP $4, R9
-	BLT done3
-
-loop4:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done6
-
-loop7:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R3, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R3, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop7
-
-done6:
-	CMP $2, R11
-	BLT done8
-
-loop9:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R3, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop9
-
-done8:
-	CMP $0, R11
-	BEQ whole10
-	ADD R10<<3, R4, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R1, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R2, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<2, R3, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-
-whole10:
-	MOVD dots_base+48(FP), R10
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0xfd000a02 // str d2, [x16, #16]
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0xfd000e03 // str d3, [x16, #24]
-	MOVD R7, R10
-	LSL $2, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD R10, R2
-	ADD R10, R3
-	ADD $4, R6
-	SUB $4, R9
-	CMP $4, R9
-	BGE loop4
-
-done3:
-	CMP $3, R9
-	BLT done11
-
-loop12:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done14
-
-loop15:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400604 // ldr d4, [x16, #8]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400604 // ldr d4, [x16, #8]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd400604 // ldr d4, [x16, #8]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop15
-
-done14:
-	CMP $2, R11
-	BLT done16
-
-loop17:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop17
-
-done16:
-	CMP $0, R11
-	BEQ whole18
-	ADD R10<<3, R4, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xbd400204 // ldr s4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	ADD R10<<2, R1, R16
-	WORD $0xbd400204 // ldr s4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	ADD R10<<2, R2, R16
-	WORD $0xbd400204 // ldr s4, [x16, #0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-
-whole18:
-	MOVD dots_base+48(FP), R10
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0xfd000601 // str d1, [x16, #8]
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0xfd000a02 // str d2, [x16, #16]
-	MOVD R7, R10
-	LSL $2, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD R10, R2
-	ADD $3, R6
-	SUB $3, R9
-	CMP $3, R9
-	BGE loop12
-
-done11:
-	CMP $2, R9
-	BLT done19
-
-loop20:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done22
-
-loop23:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop23
-
-done22:
-	CMP $2, R11
-	BLT done24
-
-loop25:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop25
-
-done24:
-	CMP $0, R11
-	BEQ whole26
-	ADD R10<<3, R4, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD R10<<2, R1, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-
-whole26:
-	MOVD dots_base+48(FP), R10
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0xfd000602 // str d2, [x16, #8]
-	MOVD R7, R10
-	LSL $2, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD $2, R6
-	SUB $2, R9
-	CMP $2, R9
-	BGE loop20
-
-done19:
-	CMP $1, R9
-	BLT done27
-
-loop28:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done30
-
-loop31:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00602 // ldr q2, [x16, #16]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400603 // ldr d3, [x16, #8]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop31
-
-done30:
-	CMP $2, R11
-	BLT done32
-
-loop33:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00202 // ldr q2, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop33
-
-done32:
-	CMP $0, R11
-	BEQ whole34
-	ADD R10<<3, R4, R16
-	WORD $0xfd400202 // ldr d2, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xbd400203 // ldr s3, [x16, #0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
-
-whole34:
-	MOVD dots_base+48(FP), R10
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000200 // str d0, [x16, #0]
-	MOVD R7, R10
-	LSL $2, R10
-	ADD R10, R0
-	ADD $1, R6
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop28
-
-done27:
-	LSL $3, R7
-	ADD R7, R4
-	ADD R7, R5
-	ADD $12, R8
-	MOVD shapes_len+200(FP), R10
-	LSL $2, R10
-	MOVD shapes_base+192(FP), R11
-	ADD R11, R10
-	CMP R10, R8
-	BLT matrix1
-	RET
-
-// func pileFloat32BothNEON(sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []float32, shapes []int32)
-TEXT ·pileFloat32BothNEON(SB), NOSPLIT, $0-216
-	MOVD $constants<>(SB), R25
-	MOVD data0_base+96(FP), R0
-	MOVD data1_base+120(FP), R1
-	MOVD data2_base+144(FP), R2
-	MOVD data3_base+168(FP), R3
-	MOVD colWeights_base+72(FP), R4
-	MOVD sums_base+0(FP), R5
-	MOVD shapes_base+192(FP), R8
-
-matrix1:
-	MOVW 0(R8), R6
-	MOVW 4(R8), R9
-	MOVW 8(R8), R7
-	CMP $4, R9
-	BLT done3
-
-loop4:
-	MOVD rowWeights_base+24(FP), R10
-	ADD R6<<3, R10, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
-	ADD $8, R16, R17
-	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	ADD $16, R16, R17
-	WORD $0x4d40ce22 // ld1r {v2.2d}, [x17]
-	ADD $24, R16, R17
-	WORD $0x4d40ce23 // ld1r {v3.2d}, [x17]
-	WORD $0x4f00e404 // movi v4.16b, #0
-	WORD $0x4f00e405 // movi v5.16b, #0
-	WORD $0x4f00e406 // movi v6.16b, #0
-	WORD $0x4f00e407 // movi v7.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done6
-
-loop7:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00209 // ldr q9, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	ADD R10<<2, R3, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800209 // str q9, [x16, #0]
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00608 // ldr q8, [x16, #16]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00609 // ldr q9, [x16, #16]
-	ADD R10<<2, R0, R16
-	WORD $0xfd40060a // ldr d10, [x16, #8]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd40060a // ldr d10, [x16, #8]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd40060a // ldr d10, [x16, #8]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	ADD R10<<2, R3, R16
-	WORD $0xfd40060a // ldr d10, [x16, #8]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800609 // str q9, [x16, #16]
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop7
-
-done6:
-	CMP $2, R11
-	BLT done8
-
-loop9:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00208 // ldr q8, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00209 // ldr q9, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	ADD R10<<2, R3, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800209 // str q9, [x16, #0]
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop9
-
-done8:
-	CMP $0, R11
-	BEQ whole10
-	ADD R10<<3, R4, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0xfd400209 // ldr d9, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xbd40020a // ldr s10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
-	ADD R10<<2, R1, R16
-	WORD $0xbd40020a // ldr s10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	ADD R10<<2, R2, R16
-	WORD $0xbd40020a // ldr s10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	ADD R10<<2, R3, R16
-	WORD $0xbd40020a // ldr s10, [x16, #0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	ADD R10<<3, R5, R16
-	WORD $0xfd000209 // str d9, [x16, #0]
-
-whole10:
-	MOVD dots_base+48(FP), R10
-	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0xfd000605 // str d5, [x16, #8]
-	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0xfd000a06 // str d6, [x16, #16]
+	WORD $0x3dc00068 // ldr q8, [x3, #0]
+	WORD $0x4fc61102 // fmla v2.2d, v8.2d, v6.d[0]
+	WORD $0x6e64dd07 // fmul v7.2d, v8.2d, v4.2d
+	WORD $0x3dc00468 // ldr q8, [x3, #16]
+	WORD $0x4fc61103 // fmla v3.2d, v8.2d, v6.d[0]
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
 	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0xfd000e07 // str d7, [x16, #24]
-	MOVD R7, R10
-	LSL $2, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD R10, R2
-	ADD R10, R3
-	ADD $4, R6
-	SUB $4, R9
-	CMP $4, R9
-	BGE loop4
-
-done3:
-	CMP $3, R9
-	BLT done11
-
-loop12:
-	MOVD rowWeights_base+24(FP), R10
-	ADD R6<<3, R10, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
-	ADD $8, R16, R17
-	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	ADD $16, R16, R17
-	WORD $0x4d40ce22 // ld1r {v2.2d}, [x17]
-	WORD $0x4f00e403 // movi v3.16b, #0
-	WORD $0x4f00e404 // movi v4.16b, #0
-	WORD $0x4f00e405 // movi v5.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done14
-
-loop15:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00607 // ldr q7, [x16, #16]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400608 // ldr d8, [x16, #8]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400608 // ldr d8, [x16, #8]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd400608 // ldr d8, [x16, #8]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800607 // str q7, [x16, #16]
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop15
-
-done14:
-	CMP $2, R11
-	BLT done16
-
-loop17:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<2, R2, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop17
-
-done16:
-	CMP $0, R11
-	BEQ whole18
-	ADD R10<<3, R4, R16
-	WORD $0xfd400206 // ldr d6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0xfd400207 // ldr d7, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<2, R1, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<2, R2, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0xfd000207 // str d7, [x16, #0]
-
-whole18:
-	MOVD dots_base+48(FP), R10
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000203 // str d3, [x16, #0]
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0xfd000604 // str d4, [x16, #8]
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0xfd000a05 // str d5, [x16, #16]
-	MOVD R7, R10
-	LSL $2, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD R10, R2
-	ADD $3, R6
-	SUB $3, R9
-	CMP $3, R9
+	WORD $0xfd000447 // str d7, [x2, #8]
+	ADD R6, R3
+	ADD $8, R4
+	ADD $16, R2
+	SUB $2, R7
+	CMP $2, R7
 	BGE loop12
 
 done11:
-	CMP $2, R9
-	BLT done19
+	CMP $1, R7
+	BLT done13
 
-loop20:
-	MOVD rowWeights_base+24(FP), R10
-	ADD R6<<3, R10, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
-	ADD $8, R16, R17
-	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	WORD $0x4f00e402 // movi v2.16b, #0
+loop14:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0x3dc00068 // ldr q8, [x3, #0]
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0x6e64dd07 // fmul v7.2d, v8.2d, v4.2d
+	WORD $0x3dc00468 // ldr q8, [x3, #16]
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0xfd000047 // str d7, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop14
+
+done13:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x3d800601 // str q1, [x16, #16]
+	B done2
+
+taller9:
+	CMP $48, R6
+	BGT taller15
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	ADD R6, R3
 	WORD $0x4f00e403 // movi v3.16b, #0
 	WORD $0x4f00e404 // movi v4.16b, #0
 	WORD $0x4f00e405 // movi v5.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done22
-
-loop23:
-	ADD R10<<3, R4, R16
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
 	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00606 // ldr q6, [x16, #16]
-	ADD R10<<3, R5, R16
 	WORD $0x3dc00607 // ldr q7, [x16, #16]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400608 // ldr d8, [x16, #8]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400608 // ldr d8, [x16, #8]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800607 // str q7, [x16, #16]
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop23
+	WORD $0x3dc00a08 // ldr q8, [x16, #32]
+	CMP $2, R7
+	BLT done17
 
-done22:
-	CMP $2, R11
-	BLT done24
+loop18:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400209 // ldr d9, [x16, #0]
+	WORD $0x3dc0006b // ldr q11, [x3, #0]
+	WORD $0x4fc91160 // fmla v0.2d, v11.2d, v9.d[0]
+	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
+	WORD $0x3dc0046b // ldr q11, [x3, #16]
+	WORD $0x4fc91161 // fmla v1.2d, v11.2d, v9.d[0]
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0x3dc0086b // ldr q11, [x3, #32]
+	WORD $0x4fc91162 // fmla v2.2d, v11.2d, v9.d[0]
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0xfd00004a // str d10, [x2, #0]
+	ADD R6, R3
+	MOVW 4(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400209 // ldr d9, [x16, #0]
+	WORD $0x3dc0006b // ldr q11, [x3, #0]
+	WORD $0x4fc91163 // fmla v3.2d, v11.2d, v9.d[0]
+	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
+	WORD $0x3dc0046b // ldr q11, [x3, #16]
+	WORD $0x4fc91164 // fmla v4.2d, v11.2d, v9.d[0]
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0x3dc0086b // ldr q11, [x3, #32]
+	WORD $0x4fc91165 // fmla v5.2d, v11.2d, v9.d[0]
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0xfd00044a // str d10, [x2, #8]
+	ADD R6, R3
+	ADD $8, R4
+	ADD $16, R2
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop18
 
-loop25:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00206 // ldr q6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00207 // ldr q7, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<2, R1, R16
-	WORD $0xfd400208 // ldr d8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800207 // str q7, [x16, #0]
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop25
+done17:
+	CMP $1, R7
+	BLT done19
 
-done24:
-	CMP $0, R11
-	BEQ whole26
-	ADD R10<<3, R4, R16
-	WORD $0xfd400206 // ldr d6, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0xfd400207 // ldr d7, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	ADD R10<<2, R1, R16
-	WORD $0xbd400208 // ldr s8, [x16, #0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	ADD R10<<3, R5, R16
-	WORD $0xfd000207 // str d7, [x16, #0]
-
-whole26:
-	MOVD dots_base+48(FP), R10
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000202 // str d2, [x16, #0]
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0xfd000604 // str d4, [x16, #8]
-	MOVD R7, R10
-	LSL $2, R10
-	ADD R10, R0
-	ADD R10, R1
-	ADD $2, R6
-	SUB $2, R9
-	CMP $2, R9
+loop20:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400209 // ldr d9, [x16, #0]
+	WORD $0x3dc0006b // ldr q11, [x3, #0]
+	WORD $0x4fc91160 // fmla v0.2d, v11.2d, v9.d[0]
+	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
+	WORD $0x3dc0046b // ldr q11, [x3, #16]
+	WORD $0x4fc91161 // fmla v1.2d, v11.2d, v9.d[0]
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0x3dc0086b // ldr q11, [x3, #32]
+	WORD $0x4fc91162 // fmla v2.2d, v11.2d, v9.d[0]
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0xfd00004a // str d10, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
 	BGE loop20
 
 done19:
-	CMP $1, R9
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	B done2
+
+taller15:
+	CMP $64, R6
+	BGT taller21
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x3dc00a06 // ldr q6, [x16, #32]
+	WORD $0x3dc00e07 // ldr q7, [x16, #48]
+	CMP $1, R7
+	BLT done23
+
+loop24:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0x3dc0006a // ldr q10, [x3, #0]
+	WORD $0x4fc81140 // fmla v0.2d, v10.2d, v8.d[0]
+	WORD $0x6e64dd49 // fmul v9.2d, v10.2d, v4.2d
+	WORD $0x3dc0046a // ldr q10, [x3, #16]
+	WORD $0x4fc81141 // fmla v1.2d, v10.2d, v8.d[0]
+	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
+	WORD $0x3dc0086a // ldr q10, [x3, #32]
+	WORD $0x4fc81142 // fmla v2.2d, v10.2d, v8.d[0]
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	WORD $0x3dc00c6a // ldr q10, [x3, #48]
+	WORD $0x4fc81143 // fmla v3.2d, v10.2d, v8.d[0]
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0xfd000049 // str d9, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop24
+
+done23:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	B done2
+
+taller21:
+	CMP $80, R6
+	BGT taller25
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	WORD $0x3dc01064 // ldr q4, [x3, #64]
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x3dc00a07 // ldr q7, [x16, #32]
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
+	WORD $0x3dc01209 // ldr q9, [x16, #64]
+	CMP $1, R7
 	BLT done27
 
 loop28:
-	MOVD rowWeights_base+24(FP), R10
-	ADD R6<<3, R10, R16
-	WORD $0x4d40ce00 // ld1r {v0.2d}, [x16]
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	MOVD $0, R10
-	MOVD R7, R11
-	CMP $4, R11
-	BLT done30
-
-loop31:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800204 // str q4, [x16, #0]
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00603 // ldr q3, [x16, #16]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00604 // ldr q4, [x16, #16]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400605 // ldr d5, [x16, #8]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800604 // str q4, [x16, #16]
-	ADD $4, R10
-	SUB $4, R11
-	CMP $4, R11
-	BGE loop31
-
-done30:
-	CMP $2, R11
-	BLT done32
-
-loop33:
-	ADD R10<<3, R4, R16
-	WORD $0x3dc00203 // ldr q3, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0x3dc00204 // ldr q4, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R10<<3, R5, R16
-	WORD $0x3d800204 // str q4, [x16, #0]
-	ADD $2, R10
-	SUB $2, R11
-	CMP $2, R11
-	BGE loop33
-
-done32:
-	CMP $0, R11
-	BEQ whole34
-	ADD R10<<3, R4, R16
-	WORD $0xfd400203 // ldr d3, [x16, #0]
-	ADD R10<<3, R5, R16
-	WORD $0xfd400204 // ldr d4, [x16, #0]
-	ADD R10<<2, R0, R16
-	WORD $0xbd400205 // ldr s5, [x16, #0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	ADD R10<<3, R5, R16
-	WORD $0xfd000204 // str d4, [x16, #0]
-
-whole34:
-	MOVD dots_base+48(FP), R10
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	ADD R6<<3, R10, R16
-	WORD $0xfd000201 // str d1, [x16, #0]
-	MOVD R7, R10
-	LSL $2, R10
-	ADD R10, R0
-	ADD $1, R6
-	SUB $1, R9
-	CMP $1, R9
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	WORD $0xf9882060 // prfm pldl1keep, [x3, #4160]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x3dc0006c // ldr q12, [x3, #0]
+	WORD $0x4fca1180 // fmla v0.2d, v12.2d, v10.d[0]
+	WORD $0x6e65dd8b // fmul v11.2d, v12.2d, v5.2d
+	WORD $0x3dc0046c // ldr q12, [x3, #16]
+	WORD $0x4fca1181 // fmla v1.2d, v12.2d, v10.d[0]
+	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
+	WORD $0x3dc0086c // ldr q12, [x3, #32]
+	WORD $0x4fca1182 // fmla v2.2d, v12.2d, v10.d[0]
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	WORD $0x3dc00c6c // ldr q12, [x3, #48]
+	WORD $0x4fca1183 // fmla v3.2d, v12.2d, v10.d[0]
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	WORD $0x3dc0106c // ldr q12, [x3, #64]
+	WORD $0x4fca1184 // fmla v4.2d, v12.2d, v10.d[0]
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	WORD $0x6e0b416c // ext v12.16b, v11.16b, v11.16b, #8
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0xfd00004b // str d11, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
 	BGE loop28
 
 done27:
-	LSL $3, R7
-	ADD R7, R4
-	ADD R7, R5
-	ADD $12, R8
-	MOVD shapes_len+200(FP), R10
-	LSL $2, R10
-	MOVD shapes_base+192(FP), R11
-	ADD R11, R10
-	CMP R10, R8
-	BLT matrix1
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	B done2
+
+taller25:
+	CMP $96, R6
+	BGT taller29
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	WORD $0x3dc01064 // ldr q4, [x3, #64]
+	WORD $0x3dc01465 // ldr q5, [x3, #80]
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x3dc00607 // ldr q7, [x16, #16]
+	WORD $0x3dc00a08 // ldr q8, [x16, #32]
+	WORD $0x3dc00e09 // ldr q9, [x16, #48]
+	WORD $0x3dc0120a // ldr q10, [x16, #64]
+	WORD $0x3dc0160b // ldr q11, [x16, #80]
+	CMP $1, R7
+	BLT done31
+
+loop32:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	WORD $0xf9882060 // prfm pldl1keep, [x3, #4160]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd40020c // ldr d12, [x16, #0]
+	WORD $0x3dc0006e // ldr q14, [x3, #0]
+	WORD $0x4fcc11c0 // fmla v0.2d, v14.2d, v12.d[0]
+	WORD $0x6e66ddcd // fmul v13.2d, v14.2d, v6.2d
+	WORD $0x3dc0046e // ldr q14, [x3, #16]
+	WORD $0x4fcc11c1 // fmla v1.2d, v14.2d, v12.d[0]
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	WORD $0x3dc0086e // ldr q14, [x3, #32]
+	WORD $0x4fcc11c2 // fmla v2.2d, v14.2d, v12.d[0]
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	WORD $0x3dc00c6e // ldr q14, [x3, #48]
+	WORD $0x4fcc11c3 // fmla v3.2d, v14.2d, v12.d[0]
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	WORD $0x3dc0106e // ldr q14, [x3, #64]
+	WORD $0x4fcc11c4 // fmla v4.2d, v14.2d, v12.d[0]
+	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
+	WORD $0x3dc0146e // ldr q14, [x3, #80]
+	WORD $0x4fcc11c5 // fmla v5.2d, v14.2d, v12.d[0]
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	WORD $0x6e0d41ae // ext v14.16b, v13.16b, v13.16b, #8
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0xfd00004d // str d13, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop32
+
+done31:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	B done2
+
+taller29:
+	CMP $112, R6
+	BGT taller33
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	WORD $0x3dc01064 // ldr q4, [x3, #64]
+	WORD $0x3dc01465 // ldr q5, [x3, #80]
+	WORD $0x3dc01866 // ldr q6, [x3, #96]
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	WORD $0x3dc00a09 // ldr q9, [x16, #32]
+	WORD $0x3dc00e0a // ldr q10, [x16, #48]
+	WORD $0x3dc0120b // ldr q11, [x16, #64]
+	WORD $0x3dc0160c // ldr q12, [x16, #80]
+	WORD $0x3dc01a0d // ldr q13, [x16, #96]
+	CMP $1, R7
+	BLT done35
+
+loop36:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	WORD $0xf9882060 // prfm pldl1keep, [x3, #4160]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x3dc00070 // ldr q16, [x3, #0]
+	WORD $0x4fce1200 // fmla v0.2d, v16.2d, v14.d[0]
+	WORD $0x6e67de0f // fmul v15.2d, v16.2d, v7.2d
+	WORD $0x3dc00470 // ldr q16, [x3, #16]
+	WORD $0x4fce1201 // fmla v1.2d, v16.2d, v14.d[0]
+	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
+	WORD $0x3dc00870 // ldr q16, [x3, #32]
+	WORD $0x4fce1202 // fmla v2.2d, v16.2d, v14.d[0]
+	WORD $0x4e69ce0f // fmla v15.2d, v16.2d, v9.2d
+	WORD $0x3dc00c70 // ldr q16, [x3, #48]
+	WORD $0x4fce1203 // fmla v3.2d, v16.2d, v14.d[0]
+	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
+	WORD $0x3dc01070 // ldr q16, [x3, #64]
+	WORD $0x4fce1204 // fmla v4.2d, v16.2d, v14.d[0]
+	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
+	WORD $0x3dc01470 // ldr q16, [x3, #80]
+	WORD $0x4fce1205 // fmla v5.2d, v16.2d, v14.d[0]
+	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
+	WORD $0x3dc01870 // ldr q16, [x3, #96]
+	WORD $0x4fce1206 // fmla v6.2d, v16.2d, v14.d[0]
+	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
+	WORD $0x6e0f41f0 // ext v16.16b, v15.16b, v15.16b, #8
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0xfd00004f // str d15, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop36
+
+done35:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	WORD $0x3d801a06 // str q6, [x16, #96]
+	B done2
+
+taller33:
+	CMP $128, R6
+	BGT taller37
+	WORD $0x3dc00060 // ldr q0, [x3, #0]
+	WORD $0x3dc00461 // ldr q1, [x3, #16]
+	WORD $0x3dc00862 // ldr q2, [x3, #32]
+	WORD $0x3dc00c63 // ldr q3, [x3, #48]
+	WORD $0x3dc01064 // ldr q4, [x3, #64]
+	WORD $0x3dc01465 // ldr q5, [x3, #80]
+	WORD $0x3dc01866 // ldr q6, [x3, #96]
+	WORD $0x3dc01c67 // ldr q7, [x3, #112]
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x3dc00609 // ldr q9, [x16, #16]
+	WORD $0x3dc00a0a // ldr q10, [x16, #32]
+	WORD $0x3dc00e0b // ldr q11, [x16, #48]
+	WORD $0x3dc0120c // ldr q12, [x16, #64]
+	WORD $0x3dc0160d // ldr q13, [x16, #80]
+	WORD $0x3dc01a0e // ldr q14, [x16, #96]
+	WORD $0x3dc01e0f // ldr q15, [x16, #112]
+	CMP $1, R7
+	BLT done39
+
+loop40:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	WORD $0xf9882060 // prfm pldl1keep, [x3, #4160]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400210 // ldr d16, [x16, #0]
+	WORD $0x3dc00072 // ldr q18, [x3, #0]
+	WORD $0x4fd01240 // fmla v0.2d, v18.2d, v16.d[0]
+	WORD $0x6e68de51 // fmul v17.2d, v18.2d, v8.2d
+	WORD $0x3dc00472 // ldr q18, [x3, #16]
+	WORD $0x4fd01241 // fmla v1.2d, v18.2d, v16.d[0]
+	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
+	WORD $0x3dc00872 // ldr q18, [x3, #32]
+	WORD $0x4fd01242 // fmla v2.2d, v18.2d, v16.d[0]
+	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
+	WORD $0x3dc00c72 // ldr q18, [x3, #48]
+	WORD $0x4fd01243 // fmla v3.2d, v18.2d, v16.d[0]
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	WORD $0x3dc01072 // ldr q18, [x3, #64]
+	WORD $0x4fd01244 // fmla v4.2d, v18.2d, v16.d[0]
+	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
+	WORD $0x3dc01472 // ldr q18, [x3, #80]
+	WORD $0x4fd01245 // fmla v5.2d, v18.2d, v16.d[0]
+	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
+	WORD $0x3dc01872 // ldr q18, [x3, #96]
+	WORD $0x4fd01246 // fmla v6.2d, v18.2d, v16.d[0]
+	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
+	WORD $0x3dc01c72 // ldr q18, [x3, #112]
+	WORD $0x4fd01247 // fmla v7.2d, v18.2d, v16.d[0]
+	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
+	WORD $0x6e114232 // ext v18.16b, v17.16b, v17.16b, #8
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0xfd000051 // str d17, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop40
+
+done39:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	WORD $0x3d801a06 // str q6, [x16, #96]
+	WORD $0x3d801e07 // str q7, [x16, #112]
+	B done2
+
+taller37:
+
+done2:
+	CMP R8, R4
+	BLT loop1
+	RET
+
+// func pileFloat32SumNEON(sums, colWeights, dots, rowWeights []float64, data []float32, plan []int32)
+TEXT ·pileFloat32SumNEON(SB), NOSPLIT, $0-144
+	MOVD $constants<>(SB), R25
+	MOVD sums_base+0(FP), R0
+	MOVD colWeights_base+24(FP), R1
+	MOVD dots_base+48(FP), R2
+	MOVD data_base+96(FP), R3
+	MOVD plan_base+120(FP), R4
+	MOVD plan_len+128(FP), R8
+	LSL $2, R8
+	MOVD plan_base+120(FP), R9
+	ADD R9, R8
+
+loop1:
+	MOVW 0(R4), R5
+	MOVW 4(R4), R6
+	MOVW 8(R4), R7
+	ADD $12, R4
+	LSL $2, R6
+	CMP $8, R6
+	BGT taller3
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	ADD R6, R3
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	CMP $4, R7
+	BLT done5
+
+loop6:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400066 // ldr d6, [x3, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	MOVW 4(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400066 // ldr d6, [x3, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c1 // fmla v1.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	MOVW 8(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400066 // ldr d6, [x3, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c2 // fmla v2.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	MOVW 12(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400066 // ldr d6, [x3, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c3 // fmla v3.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $16, R4
+	SUB $4, R7
+	CMP $4, R7
+	BGE loop6
+
+done5:
+	CMP $1, R7
+	BLT done7
+
+loop8:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400066 // ldr d6, [x3, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop8
+
+done7:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	B done2
+
+taller3:
+	CMP $16, R6
+	BGT taller9
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	ADD R6, R3
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	CMP $2, R7
+	BLT done11
+
+loop12:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400066 // ldr d6, [x3, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	WORD $0xfd400466 // ldr d6, [x3, #8]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c1 // fmla v1.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	MOVW 4(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400066 // ldr d6, [x3, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c2 // fmla v2.2d, v6.2d, v4.d[0]
+	WORD $0xfd400466 // ldr d6, [x3, #8]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c3 // fmla v3.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $8, R4
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop12
+
+done11:
+	CMP $1, R7
+	BLT done13
+
+loop14:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400066 // ldr d6, [x3, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	WORD $0xfd400466 // ldr d6, [x3, #8]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c1 // fmla v1.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop14
+
+done13:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x3d800601 // str q1, [x16, #16]
+	B done2
+
+taller9:
+	CMP $24, R6
+	BGT taller15
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	ADD R6, R3
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	CMP $2, R7
+	BLT done17
+
+loop18:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0xfd400068 // ldr d8, [x3, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0xfd400468 // ldr d8, [x3, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0xfd400868 // ldr d8, [x3, #16]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61102 // fmla v2.2d, v8.2d, v6.d[0]
+	ADD R6, R3
+	MOVW 4(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0xfd400068 // ldr d8, [x3, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61103 // fmla v3.2d, v8.2d, v6.d[0]
+	WORD $0xfd400468 // ldr d8, [x3, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61104 // fmla v4.2d, v8.2d, v6.d[0]
+	WORD $0xfd400868 // ldr d8, [x3, #16]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61105 // fmla v5.2d, v8.2d, v6.d[0]
+	ADD R6, R3
+	ADD $8, R4
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop18
+
+done17:
+	CMP $1, R7
+	BLT done19
+
+loop20:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0xfd400068 // ldr d8, [x3, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0xfd400468 // ldr d8, [x3, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0xfd400868 // ldr d8, [x3, #16]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61102 // fmla v2.2d, v8.2d, v6.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop20
+
+done19:
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	B done2
+
+taller15:
+	CMP $32, R6
+	BGT taller21
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	ADD R6, R3
+	CMP $1, R7
+	BLT done23
+
+loop24:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400204 // ldr d4, [x16, #0]
+	WORD $0xfd400066 // ldr d6, [x3, #0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c0 // fmla v0.2d, v6.2d, v4.d[0]
+	WORD $0xfd400466 // ldr d6, [x3, #8]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c1 // fmla v1.2d, v6.2d, v4.d[0]
+	WORD $0xfd400866 // ldr d6, [x3, #16]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c2 // fmla v2.2d, v6.2d, v4.d[0]
+	WORD $0xfd400c66 // ldr d6, [x3, #24]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4fc410c3 // fmla v3.2d, v6.2d, v4.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop24
+
+done23:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	B done2
+
+taller21:
+	CMP $40, R6
+	BGT taller25
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0xfd401064 // ldr d4, [x3, #32]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	ADD R6, R3
+	CMP $1, R7
+	BLT done27
+
+loop28:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0xfd400067 // ldr d7, [x3, #0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e0 // fmla v0.2d, v7.2d, v5.d[0]
+	WORD $0xfd400467 // ldr d7, [x3, #8]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e1 // fmla v1.2d, v7.2d, v5.d[0]
+	WORD $0xfd400867 // ldr d7, [x3, #16]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e2 // fmla v2.2d, v7.2d, v5.d[0]
+	WORD $0xfd400c67 // ldr d7, [x3, #24]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e3 // fmla v3.2d, v7.2d, v5.d[0]
+	WORD $0xfd401067 // ldr d7, [x3, #32]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e4 // fmla v4.2d, v7.2d, v5.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop28
+
+done27:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	B done2
+
+taller25:
+	CMP $48, R6
+	BGT taller29
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0xfd401064 // ldr d4, [x3, #32]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0xfd401465 // ldr d5, [x3, #40]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	ADD R6, R3
+	CMP $1, R7
+	BLT done31
+
+loop32:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0xfd400068 // ldr d8, [x3, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0xfd400468 // ldr d8, [x3, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0xfd400868 // ldr d8, [x3, #16]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61102 // fmla v2.2d, v8.2d, v6.d[0]
+	WORD $0xfd400c68 // ldr d8, [x3, #24]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61103 // fmla v3.2d, v8.2d, v6.d[0]
+	WORD $0xfd401068 // ldr d8, [x3, #32]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61104 // fmla v4.2d, v8.2d, v6.d[0]
+	WORD $0xfd401468 // ldr d8, [x3, #40]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61105 // fmla v5.2d, v8.2d, v6.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop32
+
+done31:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	B done2
+
+taller29:
+	CMP $56, R6
+	BGT taller33
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0xfd401064 // ldr d4, [x3, #32]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0xfd401465 // ldr d5, [x3, #40]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0xfd401866 // ldr d6, [x3, #48]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	ADD R6, R3
+	CMP $1, R7
+	BLT done35
+
+loop36:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0xfd400069 // ldr d9, [x3, #0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4fc71120 // fmla v0.2d, v9.2d, v7.d[0]
+	WORD $0xfd400469 // ldr d9, [x3, #8]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4fc71121 // fmla v1.2d, v9.2d, v7.d[0]
+	WORD $0xfd400869 // ldr d9, [x3, #16]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4fc71122 // fmla v2.2d, v9.2d, v7.d[0]
+	WORD $0xfd400c69 // ldr d9, [x3, #24]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4fc71123 // fmla v3.2d, v9.2d, v7.d[0]
+	WORD $0xfd401069 // ldr d9, [x3, #32]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4fc71124 // fmla v4.2d, v9.2d, v7.d[0]
+	WORD $0xfd401469 // ldr d9, [x3, #40]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4fc71125 // fmla v5.2d, v9.2d, v7.d[0]
+	WORD $0xfd401869 // ldr d9, [x3, #48]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4fc71126 // fmla v6.2d, v9.2d, v7.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop36
+
+done35:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	WORD $0x3d801a06 // str q6, [x16, #96]
+	B done2
+
+taller33:
+	CMP $64, R6
+	BGT taller37
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0xfd401064 // ldr d4, [x3, #32]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0xfd401465 // ldr d5, [x3, #40]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0xfd401866 // ldr d6, [x3, #48]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0xfd401c67 // ldr d7, [x3, #56]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	ADD R6, R3
+	CMP $1, R7
+	BLT done39
+
+loop40:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R9
+	ADD R9<<3, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0xfd40006a // ldr d10, [x3, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81140 // fmla v0.2d, v10.2d, v8.d[0]
+	WORD $0xfd40046a // ldr d10, [x3, #8]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81141 // fmla v1.2d, v10.2d, v8.d[0]
+	WORD $0xfd40086a // ldr d10, [x3, #16]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81142 // fmla v2.2d, v10.2d, v8.d[0]
+	WORD $0xfd400c6a // ldr d10, [x3, #24]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81143 // fmla v3.2d, v10.2d, v8.d[0]
+	WORD $0xfd40106a // ldr d10, [x3, #32]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81144 // fmla v4.2d, v10.2d, v8.d[0]
+	WORD $0xfd40146a // ldr d10, [x3, #40]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81145 // fmla v5.2d, v10.2d, v8.d[0]
+	WORD $0xfd40186a // ldr d10, [x3, #48]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81146 // fmla v6.2d, v10.2d, v8.d[0]
+	WORD $0xfd401c6a // ldr d10, [x3, #56]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81147 // fmla v7.2d, v10.2d, v8.d[0]
+	ADD R6, R3
+	ADD $4, R4
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop40
+
+done39:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	WORD $0x3d801a06 // str q6, [x16, #96]
+	WORD $0x3d801e07 // str q7, [x16, #112]
+	B done2
+
+taller37:
+
+done2:
+	CMP R8, R4
+	BLT loop1
+	RET
+
+// func pileFloat32BothNEON(sums, colWeights, dots, rowWeights []float64, data []float32, plan []int32)
+TEXT ·pileFloat32BothNEON(SB), NOSPLIT, $0-144
+	MOVD $constants<>(SB), R25
+	MOVD sums_base+0(FP), R0
+	MOVD colWeights_base+24(FP), R1
+	MOVD dots_base+48(FP), R2
+	MOVD data_base+96(FP), R3
+	MOVD plan_base+120(FP), R4
+	MOVD plan_len+128(FP), R8
+	LSL $2, R8
+	MOVD plan_base+120(FP), R9
+	ADD R9, R8
+
+loop1:
+	MOVW 0(R4), R5
+	MOVW 4(R4), R6
+	MOVW 8(R4), R7
+	ADD $12, R4
+	LSL $2, R6
+	CMP $8, R6
+	BGT taller3
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	ADD R6, R3
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	CMP $4, R7
+	BLT done5
+
+loop6:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0xfd400067 // ldr d7, [x3, #0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e0 // fmla v0.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000046 // str d6, [x2, #0]
+	ADD R6, R3
+	MOVW 4(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0xfd400067 // ldr d7, [x3, #0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e1 // fmla v1.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000446 // str d6, [x2, #8]
+	ADD R6, R3
+	MOVW 8(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0xfd400067 // ldr d7, [x3, #0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e2 // fmla v2.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000846 // str d6, [x2, #16]
+	ADD R6, R3
+	MOVW 12(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0xfd400067 // ldr d7, [x3, #0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e3 // fmla v3.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000c46 // str d6, [x2, #24]
+	ADD R6, R3
+	ADD $16, R4
+	ADD $32, R2
+	SUB $4, R7
+	CMP $4, R7
+	BGE loop6
+
+done5:
+	CMP $1, R7
+	BLT done7
+
+loop8:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0xfd400067 // ldr d7, [x3, #0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4fc510e0 // fmla v0.2d, v7.2d, v5.d[0]
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0xfd000046 // str d6, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop8
+
+done7:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	B done2
+
+taller3:
+	CMP $16, R6
+	BGT taller9
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	ADD R6, R3
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	CMP $2, R7
+	BLT done11
+
+loop12:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0xfd400068 // ldr d8, [x3, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0x6e64dd07 // fmul v7.2d, v8.2d, v4.2d
+	WORD $0xfd400468 // ldr d8, [x3, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0xfd000047 // str d7, [x2, #0]
+	ADD R6, R3
+	MOVW 4(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0xfd400068 // ldr d8, [x3, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61102 // fmla v2.2d, v8.2d, v6.d[0]
+	WORD $0x6e64dd07 // fmul v7.2d, v8.2d, v4.2d
+	WORD $0xfd400468 // ldr d8, [x3, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61103 // fmla v3.2d, v8.2d, v6.d[0]
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0xfd000447 // str d7, [x2, #8]
+	ADD R6, R3
+	ADD $8, R4
+	ADD $16, R2
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop12
+
+done11:
+	CMP $1, R7
+	BLT done13
+
+loop14:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400206 // ldr d6, [x16, #0]
+	WORD $0xfd400068 // ldr d8, [x3, #0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61100 // fmla v0.2d, v8.2d, v6.d[0]
+	WORD $0x6e64dd07 // fmul v7.2d, v8.2d, v4.2d
+	WORD $0xfd400468 // ldr d8, [x3, #8]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4fc61101 // fmla v1.2d, v8.2d, v6.d[0]
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0xfd000047 // str d7, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop14
+
+done13:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x3d800601 // str q1, [x16, #16]
+	B done2
+
+taller9:
+	CMP $24, R6
+	BGT taller15
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	ADD R6, R3
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x3dc00607 // ldr q7, [x16, #16]
+	WORD $0x3dc00a08 // ldr q8, [x16, #32]
+	CMP $2, R7
+	BLT done17
+
+loop18:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400209 // ldr d9, [x16, #0]
+	WORD $0xfd40006b // ldr d11, [x3, #0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4fc91160 // fmla v0.2d, v11.2d, v9.d[0]
+	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
+	WORD $0xfd40046b // ldr d11, [x3, #8]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4fc91161 // fmla v1.2d, v11.2d, v9.d[0]
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0xfd40086b // ldr d11, [x3, #16]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4fc91162 // fmla v2.2d, v11.2d, v9.d[0]
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0xfd00004a // str d10, [x2, #0]
+	ADD R6, R3
+	MOVW 4(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400209 // ldr d9, [x16, #0]
+	WORD $0xfd40006b // ldr d11, [x3, #0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4fc91163 // fmla v3.2d, v11.2d, v9.d[0]
+	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
+	WORD $0xfd40046b // ldr d11, [x3, #8]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4fc91164 // fmla v4.2d, v11.2d, v9.d[0]
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0xfd40086b // ldr d11, [x3, #16]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4fc91165 // fmla v5.2d, v11.2d, v9.d[0]
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0xfd00044a // str d10, [x2, #8]
+	ADD R6, R3
+	ADD $8, R4
+	ADD $16, R2
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop18
+
+done17:
+	CMP $1, R7
+	BLT done19
+
+loop20:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400209 // ldr d9, [x16, #0]
+	WORD $0xfd40006b // ldr d11, [x3, #0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4fc91160 // fmla v0.2d, v11.2d, v9.d[0]
+	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
+	WORD $0xfd40046b // ldr d11, [x3, #8]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4fc91161 // fmla v1.2d, v11.2d, v9.d[0]
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0xfd40086b // ldr d11, [x3, #16]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4fc91162 // fmla v2.2d, v11.2d, v9.d[0]
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	WORD $0x6e0a414b // ext v11.16b, v10.16b, v10.16b, #8
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0xfd00004a // str d10, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop20
+
+done19:
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	B done2
+
+taller15:
+	CMP $32, R6
+	BGT taller21
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00204 // ldr q4, [x16, #0]
+	WORD $0x3dc00605 // ldr q5, [x16, #16]
+	WORD $0x3dc00a06 // ldr q6, [x16, #32]
+	WORD $0x3dc00e07 // ldr q7, [x16, #48]
+	CMP $1, R7
+	BLT done23
+
+loop24:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400208 // ldr d8, [x16, #0]
+	WORD $0xfd40006a // ldr d10, [x3, #0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81140 // fmla v0.2d, v10.2d, v8.d[0]
+	WORD $0x6e64dd49 // fmul v9.2d, v10.2d, v4.2d
+	WORD $0xfd40046a // ldr d10, [x3, #8]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81141 // fmla v1.2d, v10.2d, v8.d[0]
+	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
+	WORD $0xfd40086a // ldr d10, [x3, #16]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81142 // fmla v2.2d, v10.2d, v8.d[0]
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	WORD $0xfd400c6a // ldr d10, [x3, #24]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4fc81143 // fmla v3.2d, v10.2d, v8.d[0]
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0xfd000049 // str d9, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop24
+
+done23:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	B done2
+
+taller21:
+	CMP $40, R6
+	BGT taller25
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0xfd401064 // ldr d4, [x3, #32]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00205 // ldr q5, [x16, #0]
+	WORD $0x3dc00606 // ldr q6, [x16, #16]
+	WORD $0x3dc00a07 // ldr q7, [x16, #32]
+	WORD $0x3dc00e08 // ldr q8, [x16, #48]
+	WORD $0x3dc01209 // ldr q9, [x16, #64]
+	CMP $1, R7
+	BLT done27
+
+loop28:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0xfd40006c // ldr d12, [x3, #0]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4fca1180 // fmla v0.2d, v12.2d, v10.d[0]
+	WORD $0x6e65dd8b // fmul v11.2d, v12.2d, v5.2d
+	WORD $0xfd40046c // ldr d12, [x3, #8]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4fca1181 // fmla v1.2d, v12.2d, v10.d[0]
+	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
+	WORD $0xfd40086c // ldr d12, [x3, #16]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4fca1182 // fmla v2.2d, v12.2d, v10.d[0]
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	WORD $0xfd400c6c // ldr d12, [x3, #24]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4fca1183 // fmla v3.2d, v12.2d, v10.d[0]
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	WORD $0xfd40106c // ldr d12, [x3, #32]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4fca1184 // fmla v4.2d, v12.2d, v10.d[0]
+	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
+	WORD $0x6e0b416c // ext v12.16b, v11.16b, v11.16b, #8
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0xfd00004b // str d11, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop28
+
+done27:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	B done2
+
+taller25:
+	CMP $48, R6
+	BGT taller29
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0xfd401064 // ldr d4, [x3, #32]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0xfd401465 // ldr d5, [x3, #40]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00206 // ldr q6, [x16, #0]
+	WORD $0x3dc00607 // ldr q7, [x16, #16]
+	WORD $0x3dc00a08 // ldr q8, [x16, #32]
+	WORD $0x3dc00e09 // ldr q9, [x16, #48]
+	WORD $0x3dc0120a // ldr q10, [x16, #64]
+	WORD $0x3dc0160b // ldr q11, [x16, #80]
+	CMP $1, R7
+	BLT done31
+
+loop32:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd40020c // ldr d12, [x16, #0]
+	WORD $0xfd40006e // ldr d14, [x3, #0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4fcc11c0 // fmla v0.2d, v14.2d, v12.d[0]
+	WORD $0x6e66ddcd // fmul v13.2d, v14.2d, v6.2d
+	WORD $0xfd40046e // ldr d14, [x3, #8]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4fcc11c1 // fmla v1.2d, v14.2d, v12.d[0]
+	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
+	WORD $0xfd40086e // ldr d14, [x3, #16]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4fcc11c2 // fmla v2.2d, v14.2d, v12.d[0]
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	WORD $0xfd400c6e // ldr d14, [x3, #24]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4fcc11c3 // fmla v3.2d, v14.2d, v12.d[0]
+	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
+	WORD $0xfd40106e // ldr d14, [x3, #32]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4fcc11c4 // fmla v4.2d, v14.2d, v12.d[0]
+	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
+	WORD $0xfd40146e // ldr d14, [x3, #40]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4fcc11c5 // fmla v5.2d, v14.2d, v12.d[0]
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	WORD $0x6e0d41ae // ext v14.16b, v13.16b, v13.16b, #8
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0xfd00004d // str d13, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop32
+
+done31:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	B done2
+
+taller29:
+	CMP $56, R6
+	BGT taller33
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0xfd401064 // ldr d4, [x3, #32]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0xfd401465 // ldr d5, [x3, #40]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0xfd401866 // ldr d6, [x3, #48]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00207 // ldr q7, [x16, #0]
+	WORD $0x3dc00608 // ldr q8, [x16, #16]
+	WORD $0x3dc00a09 // ldr q9, [x16, #32]
+	WORD $0x3dc00e0a // ldr q10, [x16, #48]
+	WORD $0x3dc0120b // ldr q11, [x16, #64]
+	WORD $0x3dc0160c // ldr q12, [x16, #80]
+	WORD $0x3dc01a0d // ldr q13, [x16, #96]
+	CMP $1, R7
+	BLT done35
+
+loop36:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0xfd400070 // ldr d16, [x3, #0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4fce1200 // fmla v0.2d, v16.2d, v14.d[0]
+	WORD $0x6e67de0f // fmul v15.2d, v16.2d, v7.2d
+	WORD $0xfd400470 // ldr d16, [x3, #8]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4fce1201 // fmla v1.2d, v16.2d, v14.d[0]
+	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
+	WORD $0xfd400870 // ldr d16, [x3, #16]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4fce1202 // fmla v2.2d, v16.2d, v14.d[0]
+	WORD $0x4e69ce0f // fmla v15.2d, v16.2d, v9.2d
+	WORD $0xfd400c70 // ldr d16, [x3, #24]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4fce1203 // fmla v3.2d, v16.2d, v14.d[0]
+	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
+	WORD $0xfd401070 // ldr d16, [x3, #32]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4fce1204 // fmla v4.2d, v16.2d, v14.d[0]
+	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
+	WORD $0xfd401470 // ldr d16, [x3, #40]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4fce1205 // fmla v5.2d, v16.2d, v14.d[0]
+	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
+	WORD $0xfd401870 // ldr d16, [x3, #48]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4fce1206 // fmla v6.2d, v16.2d, v14.d[0]
+	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
+	WORD $0x6e0f41f0 // ext v16.16b, v15.16b, v15.16b, #8
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0xfd00004f // str d15, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop36
+
+done35:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	WORD $0x3d801a06 // str q6, [x16, #96]
+	B done2
+
+taller33:
+	CMP $64, R6
+	BGT taller37
+	WORD $0xfd400060 // ldr d0, [x3, #0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0xfd400461 // ldr d1, [x3, #8]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xfd400862 // ldr d2, [x3, #16]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0xfd400c63 // ldr d3, [x3, #24]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0xfd401064 // ldr d4, [x3, #32]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0xfd401465 // ldr d5, [x3, #40]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0xfd401866 // ldr d6, [x3, #48]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0xfd401c67 // ldr d7, [x3, #56]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	ADD R6, R3
+	MOVD rowWeights_base+72(FP), R9
+	ADD R5<<3, R9, R16
+	WORD $0x3dc00208 // ldr q8, [x16, #0]
+	WORD $0x3dc00609 // ldr q9, [x16, #16]
+	WORD $0x3dc00a0a // ldr q10, [x16, #32]
+	WORD $0x3dc00e0b // ldr q11, [x16, #48]
+	WORD $0x3dc0120c // ldr q12, [x16, #64]
+	WORD $0x3dc0160d // ldr q13, [x16, #80]
+	WORD $0x3dc01a0e // ldr q14, [x16, #96]
+	WORD $0x3dc01e0f // ldr q15, [x16, #112]
+	CMP $1, R7
+	BLT done39
+
+loop40:
+	WORD $0xf9880060 // prfm pldl1keep, [x3, #4096]
+	MOVW 0(R4), R10
+	ADD R10<<3, R1, R16
+	WORD $0xfd400210 // ldr d16, [x16, #0]
+	WORD $0xfd400072 // ldr d18, [x3, #0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4fd01240 // fmla v0.2d, v18.2d, v16.d[0]
+	WORD $0x6e68de51 // fmul v17.2d, v18.2d, v8.2d
+	WORD $0xfd400472 // ldr d18, [x3, #8]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4fd01241 // fmla v1.2d, v18.2d, v16.d[0]
+	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
+	WORD $0xfd400872 // ldr d18, [x3, #16]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4fd01242 // fmla v2.2d, v18.2d, v16.d[0]
+	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
+	WORD $0xfd400c72 // ldr d18, [x3, #24]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4fd01243 // fmla v3.2d, v18.2d, v16.d[0]
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	WORD $0xfd401072 // ldr d18, [x3, #32]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4fd01244 // fmla v4.2d, v18.2d, v16.d[0]
+	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
+	WORD $0xfd401472 // ldr d18, [x3, #40]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4fd01245 // fmla v5.2d, v18.2d, v16.d[0]
+	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
+	WORD $0xfd401872 // ldr d18, [x3, #48]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4fd01246 // fmla v6.2d, v18.2d, v16.d[0]
+	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
+	WORD $0xfd401c72 // ldr d18, [x3, #56]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4fd01247 // fmla v7.2d, v18.2d, v16.d[0]
+	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
+	WORD $0x6e114232 // ext v18.16b, v17.16b, v17.16b, #8
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0xfd000051 // str d17, [x2, #0]
+	ADD R6, R3
+	ADD $4, R4
+	ADD $8, R2
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop40
+
+done39:
+	ADD R5<<3, R0, R16
+	WORD $0x3d800200 // str q0, [x16, #0]
+	WORD $0x3d800601 // str q1, [x16, #16]
+	WORD $0x3d800a02 // str q2, [x16, #32]
+	WORD $0x3d800e03 // str q3, [x16, #48]
+	WORD $0x3d801204 // str q4, [x16, #64]
+	WORD $0x3d801605 // str q5, [x16, #80]
+	WORD $0x3d801a06 // str q6, [x16, #96]
+	WORD $0x3d801e07 // str q7, [x16, #112]
+	B done2
+
+taller37:
+
+done2:
+	CMP R8, R4
+	BLT loop1
 	RET
 
 // func powerSumsNEON(dst, a []float64, lanes, degree int)

@@ -19,25 +19,44 @@ func gatherGo(dst, a []float64, places []int32, terms, width int) {
 	}
 }
 
-func pileGo[T Float](sums, rowWeights, dots, colWeights []float64, data0, data1, data2, data3 []T, shapes []int32) {
-	streams := [Streams][]T{data0, data1, data2, data3}
-	for col := 0; len(shapes) > 0; shapes = shapes[3:] {
-		first, rows, cols := int(shapes[0]), int(shapes[1]), int(shapes[2])
-		across := colWeights[col:][:cols]
-		for r := first; r < first+rows; r++ {
-			data := &streams[(r-first)%Streams]
-			row, dot := (*data)[:cols], 0.0
-			for c, value := range row {
-				dot += float64(value) * across[c]
+func pileGo[T Float](sums, colWeights, dots, rowWeights []float64, data []T, plan []int32) {
+	for len(plan) > 0 {
+		first, rows, places := plan[0], int(plan[1]), plan[3:][:plan[2]]
+		result := sums[first:][:rows]
+		convertGo(result, data[:rows])
+		columns := data[rows:][:rows*len(places)]
+		addColumns(result, colWeights, places, columns)
+		if dots != nil {
+			across := rowWeights[first:][:rows]
+			for c := range places {
+				dot := 0.0
+				for r, value := range columns[c*rows:][:len(across)] {
+					dot += across[r] * float64(value)
+				}
+				dots[c] = dot
 			}
-			if dots[r], *data = dot, (*data)[cols:]; sums == nil {
-				continue
-			}
-			partial, weight := sums[col:][:cols], rowWeights[r]
-			for c, value := range row {
-				partial[c] += weight * float64(value)
-			}
+			dots = dots[len(places):]
 		}
-		col += cols
+		plan, data = plan[3+len(places):], data[rows+len(columns):]
+	}
+}
+
+func addColumns[T Float](sums, weights []float64, places []int32, data []T) {
+	column := func(c int) (float64, []T) { return weights[places[c]], data[c*len(sums):][:len(sums)] }
+	c := 0
+	for ; c+4 <= len(places); c += 4 {
+		w0, a0 := column(c)
+		w1, a1 := column(c + 1)
+		w2, a2 := column(c + 2)
+		w3, a3 := column(c + 3)
+		for r := range sums {
+			sums[r] += (w0*float64(a0[r]) + w1*float64(a1[r])) + (w2*float64(a2[r]) + w3*float64(a3[r]))
+		}
+	}
+	for ; c < len(places); c++ {
+		weight, values := column(c)
+		for r := range sums {
+			sums[r] += weight * float64(values[r])
+		}
 	}
 }

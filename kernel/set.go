@@ -22,6 +22,8 @@ import (
 type Set struct {
 	name  string
 	width int
+	// half is the set with vectors half as wide, if the processor has one.
+	half *Set
 	routines
 }
 
@@ -33,6 +35,14 @@ func (s *Set) Width() int { return s.width }
 
 // Pad rounds n up to a whole number of vectors.
 func (s *Set) Pad(n int) int { return (n + s.width - 1) &^ (s.width - 1) }
+
+// Fitting is the set that pads n values least: s, or the one with vectors half as wide if they fit in one.
+func (s *Set) Fitting(n int) *Set {
+	if s.half != nil && n <= s.half.width {
+		return s.half
+	}
+	return s
+}
 
 // supported is fixed at start-up, fastest first.
 var supported = append(assembled(), &Set{name: "go", width: 1, routines: portable()})

@@ -34,45 +34,50 @@ func TestGather(t *testing.T) {
 
 func TestFoldPile(t *testing.T) {
 	eachSet(t, func(t trial) {
-		for widest := range 4 * t.set.Width() {
-			foldPile[float64](t, widest)
-			foldPile[float32](t, widest)
+		for rows := 1; rows <= kernel.PileRows; rows++ {
+			foldPile[float64](t, rows)
+			foldPile[float32](t, rows)
 		}
 	})
 }
 
-// foldPile holds a pile to its matrices folded one by one.
-func foldPile[T kernel.Float](t trial, widest int) {
-	shapes := [][3]int{{20, 7, widest}, {0, 1, 3}, {2, 2, 0}, {4, 9, widest / 2}, {13, 6, widest + 1}}
-	p := &kernel.Pile{}
-	for _, shape := range shapes {
-		p.Add(shape[0], shape[1], shape[2])
-	}
-	var data [kernel.Streams][]T
-	for stream := range data {
-		data[stream] = between[T](t, p.Len(stream), -1, 1)
-	}
-	got := kernel.Fold[float64]{Sums: t.floats(p.Cols()), RowWeights: t.floats(27), Dots: t.floats(27), ColWeights: t.floats(p.Cols())}
-	sums, dots, alone := slices.Clone(got.Sums), slices.Clone(got.Dots), guarded(t.T, got.Dots, t.atEnd)
-	rest, col := data, 0
-	for _, shape := range shapes {
-		first, rows, cols := shape[0], shape[1], shape[2]
-		var matrix []T
-		for r := range rows {
-			stream := &rest[r%kernel.Streams]
-			matrix, *stream = append(matrix, (*stream)[:cols]...), (*stream)[cols:]
+// foldPile ends on a matrix of that many rows, next to the guard pages.
+func foldPile[T kernel.Float](t trial, lastRows int) {
+	const matrices, weights, apart = 10, 20, kernel.PileRows
+	p, length := t.set.NewPile(), (matrices-1)*apart+t.set.Pad(lastRows)
+	f := kernel.Fold[float64]{Sums: t.floats(length), RowWeights: t.floats(length), ColWeights: t.floats(weights)}
+	var data []T
+	var dots []float64
+	sums, padding := slices.Clone(f.Sums), map[int]bool{}
+	for i := range matrices {
+		first, rows, places := i*apart, (lastRows-1+7*(matrices-1-i))%apart+1, make([]int32, (i+lastRows)%matrices)
+		for r := first; r < first+rows; r++ {
+			data = append(data, T(t.random.Float64()))
+			sums[r] = float64(data[len(data)-1])
 		}
-		if clear(dots[first:][:rows]); cols > 0 {
-			kernel.NewMatrix(matrix, rows, cols).Fold(portable(), kernel.AllRows(rows), &kernel.Fold[float64]{
-				Sums: sums[col:][:cols], RowWeights: got.RowWeights[first:][:rows],
-				Dots: dots[first:][:rows], ColWeights: got.ColWeights[col:][:cols],
-			})
+		for c := range places {
+			places[c], dots = t.random.Int32N(weights), append(dots, 0)
+			for r := first; r < first+rows; r++ {
+				value := T(t.random.Float64())
+				data = append(data, value)
+				sums[r] += f.ColWeights[places[c]] * float64(value)
+				dots[len(dots)-1] += f.RowWeights[r] * float64(value)
+			}
 		}
-		col += cols
+		for r := first + rows; r < first+t.set.Pad(rows); r++ {
+			f.RowWeights[r], padding[r] = 0, true
+		}
+		p.Add(first, rows, places)
 	}
-	kernel.FoldPile(t.set, p, &data, &got)
-	kernel.FoldPile(t.set, p, &data, &kernel.Fold[float64]{Dots: alone, ColWeights: got.ColWeights})
-	expect(t, "sums", got.Sums, sums, 1e-13)
-	expect(t, "dots", got.Dots, dots, 1e-13)
-	expect(t, "dots alone", alone, dots, 1e-13)
+	data = guarded(t.T, append(data, make([]T, kernel.PileSlack)...), t.atEnd)
+	before := f.Sums
+	for _, room := range [][]float64{nil, t.floats(p.Cols())} {
+		f.Sums, f.Dots = guarded(t.T, before, t.atEnd), room
+		kernel.FoldPile(p, data, &f)
+		for r := range padding {
+			sums[r] = f.Sums[r]
+		}
+		expect(t, "sums", f.Sums, sums, 1e-14)
+	}
+	expect(t, "dots", f.Dots, dots, 1e-14)
 }

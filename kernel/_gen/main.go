@@ -24,7 +24,8 @@ func (w *writer) kernels() {
 	w.layoutKernels()
 	w.foldKernels()
 	w.productKernels()
-	w.sparseKernels()
+	w.gatherKernels()
+	w.pileKernels()
 	w.polynomialKernels()
 }
 
