@@ -10076,15 +10076,13 @@ TEXT ·matMulNEON(SB), NOSPLIT, $0-136
 	MOVD a_base+24(FP), R1
 	MOVD aRowStride+104(FP), R2
 	LSL $3, R2
-	MOVD rows+72(FP), R4
-	CMP $6, R4
+	MOVD rows+72(FP), R3
+	CMP $6, R3
 	BLT done2
 
 loop3:
-	MOVD cols+80(FP), R5
-	MOVD $6, R3
-	MUL R2, R3
-	CMP $8, R5
+	MOVD cols+80(FP), R4
+	CMP $8, R4
 	BLT done5
 
 loop6:
@@ -10112,202 +10110,507 @@ loop6:
 	WORD $0x4f00e415 // movi v21.16b, #0
 	WORD $0x4f00e416 // movi v22.16b, #0
 	WORD $0x4f00e417 // movi v23.16b, #0
-	MOVD cols+80(FP), R6
-	SUB R5, R6
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
 	LSL $3, R6
-	ADD R0, R6
-	MOVD dstStride+96(FP), R7
-	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
 	MOVD R1, R7
-	MOVD R1, R8
-	ADD R2, R8
-	ADD R2, R8
-	ADD R2, R8
-	MOVD bStride+120(FP), R9
+	ADD R2, R7
+	ADD R2, R7
+	ADD R2, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
 	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
+	MOVD depth+88(FP), R10
+	CMP $6, R10
+	BLT done8
 
-loop7:
-	WORD $0x3dc000d8 // ldr q24, [x6, #0]
-	WORD $0x3dc004d9 // ldr q25, [x6, #16]
-	WORD $0x3dc008da // ldr q26, [x6, #32]
-	WORD $0x3dc00cdb // ldr q27, [x6, #48]
-	ADD R3<<0, R7, R16
+loop9:
+	MOVD $6, R11
+	MUL R2, R11
+	ADD R11<<0, R6, R16
 	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R10<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R2, R11
+	WORD $0x3dc000b8 // ldr q24, [x5, #0]
+	WORD $0x3dc004b9 // ldr q25, [x5, #16]
+	WORD $0x3dc008ba // ldr q26, [x5, #32]
+	WORD $0x3dc00cbb // ldr q27, [x5, #48]
 	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
 	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000fc // ldr d28, [x7, #0]
+	WORD $0xfd4000dc // ldr d28, [x6, #0]
 	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	ADD R2<<0, R7, R16
+	ADD R2<<0, R6, R16
 	WORD $0xfd40021c // ldr d28, [x16, #0]
 	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	ADD R2<<1, R7, R16
+	ADD R2<<1, R6, R16
 	WORD $0xfd40021c // ldr d28, [x16, #0]
 	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	WORD $0xfd40011c // ldr d28, [x8, #0]
+	WORD $0xfd4000fc // ldr d28, [x7, #0]
 	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	ADD R2<<0, R8, R16
+	ADD R2<<0, R7, R16
 	WORD $0xfd40021c // ldr d28, [x16, #0]
 	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	ADD R2<<1, R8, R16
+	ADD R2<<1, R7, R16
 	WORD $0xfd40021c // ldr d28, [x16, #0]
 	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R8, R5
 	ADD R9, R6
-	ADD R10, R7
-	ADD R10, R8
-	SUB $1, R11
-	CMP $0, R11
-	BGT loop7
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite8
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3dc000f8 // ldr q24, [x7, #0]
-	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
-	WORD $0x3dc004f8 // ldr q24, [x7, #16]
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
-	WORD $0x3dc008f8 // ldr q24, [x7, #32]
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x3dc00cf8 // ldr q24, [x7, #48]
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
-	ADD R8, R7
-	WORD $0x3dc000f8 // ldr q24, [x7, #0]
-	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
-	WORD $0x3dc004f8 // ldr q24, [x7, #16]
-	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
-	WORD $0x3dc008f8 // ldr q24, [x7, #32]
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x3dc00cf8 // ldr q24, [x7, #48]
-	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
-	ADD R8, R7
-	WORD $0x3dc000f8 // ldr q24, [x7, #0]
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x3dc004f8 // ldr q24, [x7, #16]
-	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
-	WORD $0x3dc008f8 // ldr q24, [x7, #32]
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x3dc00cf8 // ldr q24, [x7, #48]
-	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
-	ADD R8, R7
-	WORD $0x3dc000f8 // ldr q24, [x7, #0]
-	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD $0x3dc004f8 // ldr q24, [x7, #16]
-	WORD $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
-	WORD $0x3dc008f8 // ldr q24, [x7, #32]
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x3dc00cf8 // ldr q24, [x7, #48]
-	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
-	ADD R8, R7
-	WORD $0x3dc000f8 // ldr q24, [x7, #0]
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	WORD $0x3dc004f8 // ldr q24, [x7, #16]
-	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
-	WORD $0x3dc008f8 // ldr q24, [x7, #32]
-	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
-	WORD $0x3dc00cf8 // ldr q24, [x7, #48]
-	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
-	ADD R8, R7
-	WORD $0x3dc000f8 // ldr q24, [x7, #0]
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x3dc004f8 // ldr q24, [x7, #16]
-	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
-	WORD $0x3dc008f8 // ldr q24, [x7, #32]
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x3dc00cf8 // ldr q24, [x7, #48]
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	ADD R8, R7
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000b8 // ldr q24, [x5, #0]
+	WORD $0x3dc004b9 // ldr q25, [x5, #16]
+	WORD $0x3dc008ba // ldr q26, [x5, #32]
+	WORD $0x3dc00cbb // ldr q27, [x5, #48]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000dc // ldr d28, [x6, #0]
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	WORD $0xfd4000fc // ldr d28, [x7, #0]
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000b8 // ldr q24, [x5, #0]
+	WORD $0x3dc004b9 // ldr q25, [x5, #16]
+	WORD $0x3dc008ba // ldr q26, [x5, #32]
+	WORD $0x3dc00cbb // ldr q27, [x5, #48]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000dc // ldr d28, [x6, #0]
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	WORD $0xfd4000fc // ldr d28, [x7, #0]
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000b8 // ldr q24, [x5, #0]
+	WORD $0x3dc004b9 // ldr q25, [x5, #16]
+	WORD $0x3dc008ba // ldr q26, [x5, #32]
+	WORD $0x3dc00cbb // ldr q27, [x5, #48]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000dc // ldr d28, [x6, #0]
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	WORD $0xfd4000fc // ldr d28, [x7, #0]
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000b8 // ldr q24, [x5, #0]
+	WORD $0x3dc004b9 // ldr q25, [x5, #16]
+	WORD $0x3dc008ba // ldr q26, [x5, #32]
+	WORD $0x3dc00cbb // ldr q27, [x5, #48]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000dc // ldr d28, [x6, #0]
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	WORD $0xfd4000fc // ldr d28, [x7, #0]
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000b8 // ldr q24, [x5, #0]
+	WORD $0x3dc004b9 // ldr q25, [x5, #16]
+	WORD $0x3dc008ba // ldr q26, [x5, #32]
+	WORD $0x3dc00cbb // ldr q27, [x5, #48]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000dc // ldr d28, [x6, #0]
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	WORD $0xfd4000fc // ldr d28, [x7, #0]
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $6, R10
+	CMP $6, R10
+	BGE loop9
 
-overwrite8:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
+done8:
+	CMP $1, R10
+	BLT done10
+
+loop11:
+	MOVD $6, R11
+	MUL R2, R11
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000b8 // ldr q24, [x5, #0]
+	WORD $0x3dc004b9 // ldr q25, [x5, #16]
+	WORD $0x3dc008ba // ldr q26, [x5, #32]
+	WORD $0x3dc00cbb // ldr q27, [x5, #48]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000dc // ldr d28, [x6, #0]
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	WORD $0xfd4000fc // ldr d28, [x7, #0]
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40021c // ldr d28, [x16, #0]
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop11
+
+done10:
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite12
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	WORD $0x3d8004e1 // str q1, [x7, #16]
-	WORD $0x3d8008e2 // str q2, [x7, #32]
-	WORD $0x3d800ce3 // str q3, [x7, #48]
-	ADD R8, R7
-	WORD $0x3d8000e4 // str q4, [x7, #0]
-	WORD $0x3d8004e5 // str q5, [x7, #16]
-	WORD $0x3d8008e6 // str q6, [x7, #32]
-	WORD $0x3d800ce7 // str q7, [x7, #48]
-	ADD R8, R7
-	WORD $0x3d8000e8 // str q8, [x7, #0]
-	WORD $0x3d8004e9 // str q9, [x7, #16]
-	WORD $0x3d8008ea // str q10, [x7, #32]
-	WORD $0x3d800ceb // str q11, [x7, #48]
-	ADD R8, R7
-	WORD $0x3d8000ec // str q12, [x7, #0]
-	WORD $0x3d8004ed // str q13, [x7, #16]
-	WORD $0x3d8008ee // str q14, [x7, #32]
-	WORD $0x3d800cef // str q15, [x7, #48]
-	ADD R8, R7
-	WORD $0x3d8000f0 // str q16, [x7, #0]
-	WORD $0x3d8004f1 // str q17, [x7, #16]
-	WORD $0x3d8008f2 // str q18, [x7, #32]
-	WORD $0x3d800cf3 // str q19, [x7, #48]
-	ADD R8, R7
-	WORD $0x3d8000f4 // str q20, [x7, #0]
-	WORD $0x3d8004f5 // str q21, [x7, #16]
-	WORD $0x3d8008f6 // str q22, [x7, #32]
-	WORD $0x3d800cf7 // str q23, [x7, #48]
-	ADD R8, R7
-	ADD R2, R3
-	SUB $8, R5
-	CMP $8, R5
+	WORD $0x3dc000d8 // ldr q24, [x6, #0]
+	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
+	WORD $0x3dc004d8 // ldr q24, [x6, #16]
+	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x3dc008d8 // ldr q24, [x6, #32]
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x3dc00cd8 // ldr q24, [x6, #48]
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	ADD R7, R6
+	WORD $0x3dc000d8 // ldr q24, [x6, #0]
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x3dc004d8 // ldr q24, [x6, #16]
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	WORD $0x3dc008d8 // ldr q24, [x6, #32]
+	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
+	WORD $0x3dc00cd8 // ldr q24, [x6, #48]
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	ADD R7, R6
+	WORD $0x3dc000d8 // ldr q24, [x6, #0]
+	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
+	WORD $0x3dc004d8 // ldr q24, [x6, #16]
+	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
+	WORD $0x3dc008d8 // ldr q24, [x6, #32]
+	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
+	WORD $0x3dc00cd8 // ldr q24, [x6, #48]
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	ADD R7, R6
+	WORD $0x3dc000d8 // ldr q24, [x6, #0]
+	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
+	WORD $0x3dc004d8 // ldr q24, [x6, #16]
+	WORD $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
+	WORD $0x3dc008d8 // ldr q24, [x6, #32]
+	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
+	WORD $0x3dc00cd8 // ldr q24, [x6, #48]
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
+	ADD R7, R6
+	WORD $0x3dc000d8 // ldr q24, [x6, #0]
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	WORD $0x3dc004d8 // ldr q24, [x6, #16]
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	WORD $0x3dc008d8 // ldr q24, [x6, #32]
+	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
+	WORD $0x3dc00cd8 // ldr q24, [x6, #48]
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	ADD R7, R6
+	WORD $0x3dc000d8 // ldr q24, [x6, #0]
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x3dc004d8 // ldr q24, [x6, #16]
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	WORD $0x3dc008d8 // ldr q24, [x6, #32]
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x3dc00cd8 // ldr q24, [x6, #48]
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	ADD R7, R6
+
+overwrite12:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3d8000c0 // str q0, [x6, #0]
+	WORD $0x3d8004c1 // str q1, [x6, #16]
+	WORD $0x3d8008c2 // str q2, [x6, #32]
+	WORD $0x3d800cc3 // str q3, [x6, #48]
+	ADD R7, R6
+	WORD $0x3d8000c4 // str q4, [x6, #0]
+	WORD $0x3d8004c5 // str q5, [x6, #16]
+	WORD $0x3d8008c6 // str q6, [x6, #32]
+	WORD $0x3d800cc7 // str q7, [x6, #48]
+	ADD R7, R6
+	WORD $0x3d8000c8 // str q8, [x6, #0]
+	WORD $0x3d8004c9 // str q9, [x6, #16]
+	WORD $0x3d8008ca // str q10, [x6, #32]
+	WORD $0x3d800ccb // str q11, [x6, #48]
+	ADD R7, R6
+	WORD $0x3d8000cc // str q12, [x6, #0]
+	WORD $0x3d8004cd // str q13, [x6, #16]
+	WORD $0x3d8008ce // str q14, [x6, #32]
+	WORD $0x3d800ccf // str q15, [x6, #48]
+	ADD R7, R6
+	WORD $0x3d8000d0 // str q16, [x6, #0]
+	WORD $0x3d8004d1 // str q17, [x6, #16]
+	WORD $0x3d8008d2 // str q18, [x6, #32]
+	WORD $0x3d800cd3 // str q19, [x6, #48]
+	ADD R7, R6
+	WORD $0x3d8000d4 // str q20, [x6, #0]
+	WORD $0x3d8004d5 // str q21, [x6, #16]
+	WORD $0x3d8008d6 // str q22, [x6, #32]
+	WORD $0x3d800cd7 // str q23, [x6, #48]
+	ADD R7, R6
+	SUB $8, R4
+	CMP $8, R4
 	BGE loop6
 
 done5:
-	CMP $4, R5
-	BLT done9
+	CMP $4, R4
+	BLT done13
 
-loop10:
+loop14:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -10320,427 +10623,1004 @@ loop10:
 	WORD $0x4f00e409 // movi v9.16b, #0
 	WORD $0x4f00e40a // movi v10.16b, #0
 	WORD $0x4f00e40b // movi v11.16b, #0
-	MOVD cols+80(FP), R6
-	SUB R5, R6
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
 	LSL $3, R6
-	ADD R0, R6
-	MOVD dstStride+96(FP), R7
-	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
 	MOVD R1, R7
-	MOVD R1, R8
-	ADD R2, R8
-	ADD R2, R8
-	ADD R2, R8
-	MOVD bStride+120(FP), R9
+	ADD R2, R7
+	ADD R2, R7
+	ADD R2, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
 	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
+	MOVD depth+88(FP), R10
+	CMP $6, R10
+	BLT done16
 
-loop11:
-	WORD $0x3dc000cc // ldr q12, [x6, #0]
-	WORD $0x3dc004cd // ldr q13, [x6, #16]
-	ADD R3<<0, R7, R16
+loop17:
+	MOVD $6, R11
+	MUL R2, R11
+	ADD R11<<0, R6, R16
 	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R10<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R2, R11
+	WORD $0x3dc000ac // ldr q12, [x5, #0]
+	WORD $0x3dc004ad // ldr q13, [x5, #16]
 	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
 	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000ee // ldr d14, [x7, #0]
+	WORD $0xfd4000ce // ldr d14, [x6, #0]
 	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
-	ADD R2<<0, R7, R16
+	ADD R2<<0, R6, R16
 	WORD $0xfd40020e // ldr d14, [x16, #0]
 	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
-	ADD R2<<1, R7, R16
+	ADD R2<<1, R6, R16
 	WORD $0xfd40020e // ldr d14, [x16, #0]
 	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
-	WORD $0xfd40010e // ldr d14, [x8, #0]
+	WORD $0xfd4000ee // ldr d14, [x7, #0]
 	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
-	ADD R2<<0, R8, R16
+	ADD R2<<0, R7, R16
 	WORD $0xfd40020e // ldr d14, [x16, #0]
 	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
-	ADD R2<<1, R8, R16
+	ADD R2<<1, R7, R16
 	WORD $0xfd40020e // ldr d14, [x16, #0]
 	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
+	ADD R8, R5
 	ADD R9, R6
-	ADD R10, R7
-	ADD R10, R8
-	SUB $1, R11
-	CMP $0, R11
-	BGT loop11
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite12
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3dc000ec // ldr q12, [x7, #0]
-	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
-	WORD $0x3dc004ec // ldr q12, [x7, #16]
-	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
-	ADD R8, R7
-	WORD $0x3dc000ec // ldr q12, [x7, #0]
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x3dc004ec // ldr q12, [x7, #16]
-	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
-	ADD R8, R7
-	WORD $0x3dc000ec // ldr q12, [x7, #0]
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x3dc004ec // ldr q12, [x7, #16]
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	ADD R8, R7
-	WORD $0x3dc000ec // ldr q12, [x7, #0]
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x3dc004ec // ldr q12, [x7, #16]
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	ADD R8, R7
-	WORD $0x3dc000ec // ldr q12, [x7, #0]
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x3dc004ec // ldr q12, [x7, #16]
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	ADD R8, R7
-	WORD $0x3dc000ec // ldr q12, [x7, #0]
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x3dc004ec // ldr q12, [x7, #16]
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	ADD R8, R7
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000ac // ldr q12, [x5, #0]
+	WORD $0x3dc004ad // ldr q13, [x5, #16]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000ce // ldr d14, [x6, #0]
+	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
+	WORD $0xfd4000ee // ldr d14, [x7, #0]
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000ac // ldr q12, [x5, #0]
+	WORD $0x3dc004ad // ldr q13, [x5, #16]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000ce // ldr d14, [x6, #0]
+	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
+	WORD $0xfd4000ee // ldr d14, [x7, #0]
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000ac // ldr q12, [x5, #0]
+	WORD $0x3dc004ad // ldr q13, [x5, #16]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000ce // ldr d14, [x6, #0]
+	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
+	WORD $0xfd4000ee // ldr d14, [x7, #0]
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000ac // ldr q12, [x5, #0]
+	WORD $0x3dc004ad // ldr q13, [x5, #16]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000ce // ldr d14, [x6, #0]
+	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
+	WORD $0xfd4000ee // ldr d14, [x7, #0]
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000ac // ldr q12, [x5, #0]
+	WORD $0x3dc004ad // ldr q13, [x5, #16]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000ce // ldr d14, [x6, #0]
+	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
+	WORD $0xfd4000ee // ldr d14, [x7, #0]
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $6, R10
+	CMP $6, R10
+	BGE loop17
 
-overwrite12:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	WORD $0x3d8004e1 // str q1, [x7, #16]
-	ADD R8, R7
-	WORD $0x3d8000e2 // str q2, [x7, #0]
-	WORD $0x3d8004e3 // str q3, [x7, #16]
-	ADD R8, R7
-	WORD $0x3d8000e4 // str q4, [x7, #0]
-	WORD $0x3d8004e5 // str q5, [x7, #16]
-	ADD R8, R7
-	WORD $0x3d8000e6 // str q6, [x7, #0]
-	WORD $0x3d8004e7 // str q7, [x7, #16]
-	ADD R8, R7
-	WORD $0x3d8000e8 // str q8, [x7, #0]
-	WORD $0x3d8004e9 // str q9, [x7, #16]
-	ADD R8, R7
-	WORD $0x3d8000ea // str q10, [x7, #0]
-	WORD $0x3d8004eb // str q11, [x7, #16]
-	ADD R8, R7
-	ADD R2, R3
-	SUB $4, R5
-	CMP $4, R5
-	BGE loop10
+done16:
+	CMP $1, R10
+	BLT done18
 
-done9:
-	CMP $2, R5
-	BLT done13
+loop19:
+	MOVD $6, R11
+	MUL R2, R11
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000ac // ldr q12, [x5, #0]
+	WORD $0x3dc004ad // ldr q13, [x5, #16]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000ce // ldr d14, [x6, #0]
+	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
+	WORD $0xfd4000ee // ldr d14, [x7, #0]
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd40020e // ldr d14, [x16, #0]
+	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop19
 
-loop14:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	WORD $0x4f00e404 // movi v4.16b, #0
-	WORD $0x4f00e405 // movi v5.16b, #0
+done18:
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite20
 	MOVD cols+80(FP), R6
-	SUB R5, R6
+	SUB R4, R6
 	LSL $3, R6
 	ADD R0, R6
 	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000cc // ldr q12, [x6, #0]
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD $0x3dc004cc // ldr q12, [x6, #16]
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000cc // ldr q12, [x6, #0]
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x3dc004cc // ldr q12, [x6, #16]
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000cc // ldr q12, [x6, #0]
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x3dc004cc // ldr q12, [x6, #16]
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000cc // ldr q12, [x6, #0]
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x3dc004cc // ldr q12, [x6, #16]
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000cc // ldr q12, [x6, #0]
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x3dc004cc // ldr q12, [x6, #16]
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000cc // ldr q12, [x6, #0]
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x3dc004cc // ldr q12, [x6, #16]
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	ADD R7, R6
+
+overwrite20:
 	MOVD cols+80(FP), R6
-	SUB R5, R6
+	SUB R4, R6
 	LSL $3, R6
-	MOVD b_base+48(FP), R7
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3d8000c0 // str q0, [x6, #0]
+	WORD $0x3d8004c1 // str q1, [x6, #16]
 	ADD R7, R6
-	MOVD R1, R7
-	MOVD R1, R8
-	ADD R2, R8
-	ADD R2, R8
-	ADD R2, R8
-	MOVD bStride+120(FP), R9
-	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
-
-loop15:
-	WORD $0x3dc000c6 // ldr q6, [x6, #0]
-	ADD R3<<0, R7, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R10<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
-	ADD R9<<3, R6, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000e7 // ldr d7, [x7, #0]
-	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
-	ADD R2<<0, R7, R16
-	WORD $0xfd400207 // ldr d7, [x16, #0]
-	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
-	ADD R2<<1, R7, R16
-	WORD $0xfd400207 // ldr d7, [x16, #0]
-	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
-	WORD $0xfd400107 // ldr d7, [x8, #0]
-	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	ADD R2<<0, R8, R16
-	WORD $0xfd400207 // ldr d7, [x16, #0]
-	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	ADD R2<<1, R8, R16
-	WORD $0xfd400207 // ldr d7, [x16, #0]
-	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD R9, R6
-	ADD R10, R7
-	ADD R10, R8
-	SUB $1, R11
-	CMP $0, R11
-	BGT loop15
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite16
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3dc000e6 // ldr q6, [x7, #0]
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	ADD R8, R7
-	WORD $0x3dc000e6 // ldr q6, [x7, #0]
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	ADD R8, R7
-	WORD $0x3dc000e6 // ldr q6, [x7, #0]
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	ADD R8, R7
-	WORD $0x3dc000e6 // ldr q6, [x7, #0]
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	ADD R8, R7
-	WORD $0x3dc000e6 // ldr q6, [x7, #0]
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	ADD R8, R7
-	WORD $0x3dc000e6 // ldr q6, [x7, #0]
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	ADD R8, R7
-
-overwrite16:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e1 // str q1, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e2 // str q2, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e3 // str q3, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e4 // str q4, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e5 // str q5, [x7, #0]
-	ADD R8, R7
-	ADD R2, R3
-	SUB $2, R5
-	CMP $2, R5
+	WORD $0x3d8000c2 // str q2, [x6, #0]
+	WORD $0x3d8004c3 // str q3, [x6, #16]
+	ADD R7, R6
+	WORD $0x3d8000c4 // str q4, [x6, #0]
+	WORD $0x3d8004c5 // str q5, [x6, #16]
+	ADD R7, R6
+	WORD $0x3d8000c6 // str q6, [x6, #0]
+	WORD $0x3d8004c7 // str q7, [x6, #16]
+	ADD R7, R6
+	WORD $0x3d8000c8 // str q8, [x6, #0]
+	WORD $0x3d8004c9 // str q9, [x6, #16]
+	ADD R7, R6
+	WORD $0x3d8000ca // str q10, [x6, #0]
+	WORD $0x3d8004cb // str q11, [x6, #16]
+	ADD R7, R6
+	SUB $4, R4
+	CMP $4, R4
 	BGE loop14
 
 done13:
-	CMP $0, R5
-	BEQ whole17
+	CMP $2, R4
+	BLT done21
+
+loop22:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
 	WORD $0x4f00e403 // movi v3.16b, #0
 	WORD $0x4f00e404 // movi v4.16b, #0
 	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
+	LSL $3, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
+	MOVD R1, R7
+	ADD R2, R7
+	ADD R2, R7
+	ADD R2, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
+	LSL $3, R9
+	MOVD depth+88(FP), R10
+	CMP $6, R10
+	BLT done24
+
+loop25:
+	MOVD $6, R11
+	MUL R2, R11
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000a6 // ldr q6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000a6 // ldr q6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000a6 // ldr q6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000a6 // ldr q6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000a6 // ldr q6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000a6 // ldr q6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $6, R10
+	CMP $6, R10
+	BGE loop25
+
+done24:
+	CMP $1, R10
+	BLT done26
+
+loop27:
+	MOVD $6, R11
+	MUL R2, R11
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0x3dc000a6 // ldr q6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop27
+
+done26:
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite28
 	MOVD cols+80(FP), R6
-	SUB R5, R6
+	SUB R4, R6
 	LSL $3, R6
 	ADD R0, R6
 	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000c6 // ldr q6, [x6, #0]
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000c6 // ldr q6, [x6, #0]
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000c6 // ldr q6, [x6, #0]
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000c6 // ldr q6, [x6, #0]
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000c6 // ldr q6, [x6, #0]
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000c6 // ldr q6, [x6, #0]
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
-	MOVD R1, R7
-	MOVD R1, R8
-	ADD R2, R8
-	ADD R2, R8
-	ADD R2, R8
-	MOVD bStride+120(FP), R9
-	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
 
-loop18:
-	WORD $0xfd4000c6 // ldr d6, [x6, #0]
-	ADD R3<<0, R7, R16
+overwrite28:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3d8000c0 // str q0, [x6, #0]
+	ADD R7, R6
+	WORD $0x3d8000c1 // str q1, [x6, #0]
+	ADD R7, R6
+	WORD $0x3d8000c2 // str q2, [x6, #0]
+	ADD R7, R6
+	WORD $0x3d8000c3 // str q3, [x6, #0]
+	ADD R7, R6
+	WORD $0x3d8000c4 // str q4, [x6, #0]
+	ADD R7, R6
+	WORD $0x3d8000c5 // str q5, [x6, #0]
+	ADD R7, R6
+	SUB $2, R4
+	CMP $2, R4
+	BGE loop22
+
+done21:
+	CMP $0, R4
+	BEQ whole29
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	WORD $0x4f00e404 // movi v4.16b, #0
+	WORD $0x4f00e405 // movi v5.16b, #0
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
+	LSL $3, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
+	MOVD R1, R7
+	ADD R2, R7
+	ADD R2, R7
+	ADD R2, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
+	LSL $3, R9
+	MOVD depth+88(FP), R10
+	CMP $6, R10
+	BLT done31
+
+loop32:
+	MOVD $6, R11
+	MUL R2, R11
+	ADD R11<<0, R6, R16
 	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R10<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R2, R11
+	WORD $0xfd4000a6 // ldr d6, [x5, #0]
 	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
 	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
 	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
-	ADD R2<<0, R7, R16
+	ADD R2<<0, R6, R16
 	WORD $0xfd400207 // ldr d7, [x16, #0]
 	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
-	ADD R2<<1, R7, R16
+	ADD R2<<1, R6, R16
 	WORD $0xfd400207 // ldr d7, [x16, #0]
 	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
-	WORD $0xfd400107 // ldr d7, [x8, #0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
 	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	ADD R2<<0, R8, R16
+	ADD R2<<0, R7, R16
 	WORD $0xfd400207 // ldr d7, [x16, #0]
 	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	ADD R2<<1, R8, R16
+	ADD R2<<1, R7, R16
 	WORD $0xfd400207 // ldr d7, [x16, #0]
 	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
 	ADD R9, R6
-	ADD R10, R7
-	ADD R10, R8
-	SUB $1, R11
-	CMP $0, R11
-	BGT loop18
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite19
-	MOVD cols+80(FP), R7
-	SUB R5, R7
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0xfd4000a6 // ldr d6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0xfd4000a6 // ldr d6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0xfd4000a6 // ldr d6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0xfd4000a6 // ldr d6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0xfd4000a6 // ldr d6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $6, R10
+	CMP $6, R10
+	BGE loop32
+
+done31:
+	CMP $1, R10
+	BLT done33
+
+loop34:
+	MOVD $6, R11
+	MUL R2, R11
+	ADD R11<<0, R6, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	ADD R2, R11
+	WORD $0xfd4000a6 // ldr d6, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c7 // ldr d7, [x6, #0]
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	WORD $0xfd4000e7 // ldr d7, [x7, #0]
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	ADD R2<<0, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	ADD R2<<1, R7, R16
+	WORD $0xfd400207 // ldr d7, [x16, #0]
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop34
+
+done33:
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite35
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0xfd4000e6 // ldr d6, [x7, #0]
+	WORD $0xfd4000c6 // ldr d6, [x6, #0]
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	ADD R8, R7
-	WORD $0xfd4000e6 // ldr d6, [x7, #0]
+	ADD R7, R6
+	WORD $0xfd4000c6 // ldr d6, [x6, #0]
 	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	ADD R8, R7
-	WORD $0xfd4000e6 // ldr d6, [x7, #0]
+	ADD R7, R6
+	WORD $0xfd4000c6 // ldr d6, [x6, #0]
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	ADD R8, R7
-	WORD $0xfd4000e6 // ldr d6, [x7, #0]
+	ADD R7, R6
+	WORD $0xfd4000c6 // ldr d6, [x6, #0]
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	ADD R8, R7
-	WORD $0xfd4000e6 // ldr d6, [x7, #0]
+	ADD R7, R6
+	WORD $0xfd4000c6 // ldr d6, [x6, #0]
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	ADD R8, R7
-	WORD $0xfd4000e6 // ldr d6, [x7, #0]
+	ADD R7, R6
+	WORD $0xfd4000c6 // ldr d6, [x6, #0]
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	ADD R8, R7
+	ADD R7, R6
 
-overwrite19:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
+overwrite35:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0xfd0000e0 // str d0, [x7, #0]
-	ADD R8, R7
-	WORD $0xfd0000e1 // str d1, [x7, #0]
-	ADD R8, R7
-	WORD $0xfd0000e2 // str d2, [x7, #0]
-	ADD R8, R7
-	WORD $0xfd0000e3 // str d3, [x7, #0]
-	ADD R8, R7
-	WORD $0xfd0000e4 // str d4, [x7, #0]
-	ADD R8, R7
-	WORD $0xfd0000e5 // str d5, [x7, #0]
-	ADD R8, R7
-	ADD R2, R3
+	WORD $0xfd0000c0 // str d0, [x6, #0]
+	ADD R7, R6
+	WORD $0xfd0000c1 // str d1, [x6, #0]
+	ADD R7, R6
+	WORD $0xfd0000c2 // str d2, [x6, #0]
+	ADD R7, R6
+	WORD $0xfd0000c3 // str d3, [x6, #0]
+	ADD R7, R6
+	WORD $0xfd0000c4 // str d4, [x6, #0]
+	ADD R7, R6
+	WORD $0xfd0000c5 // str d5, [x6, #0]
+	ADD R7, R6
 
-whole17:
-	MOVD dstStride+96(FP), R5
-	LSL $3, R5
-	ADD R5, R0
+whole29:
+	MOVD dstStride+96(FP), R4
+	LSL $3, R4
+	ADD R4, R0
 	ADD R2, R1
-	ADD R5, R0
+	ADD R4, R0
 	ADD R2, R1
-	ADD R5, R0
+	ADD R4, R0
 	ADD R2, R1
-	ADD R5, R0
+	ADD R4, R0
 	ADD R2, R1
-	ADD R5, R0
+	ADD R4, R0
 	ADD R2, R1
-	ADD R5, R0
+	ADD R4, R0
 	ADD R2, R1
-	SUB $6, R4
-	CMP $6, R4
+	SUB $6, R3
+	CMP $6, R3
 	BGE loop3
 
 done2:
-	CMP $4, R4
-	BLT done20
+	CMP $4, R3
+	BLT done36
 
-loop21:
-	MOVD cols+80(FP), R5
-	MOVD $6, R3
-	MUL R2, R3
-	CMP $8, R5
-	BLT done23
+loop37:
+	MOVD cols+80(FP), R4
+	CMP $8, R4
+	BLT done39
 
-loop24:
+loop40:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -10757,158 +11637,155 @@ loop24:
 	WORD $0x4f00e40d // movi v13.16b, #0
 	WORD $0x4f00e40e // movi v14.16b, #0
 	WORD $0x4f00e40f // movi v15.16b, #0
-	MOVD cols+80(FP), R6
-	SUB R5, R6
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
 	LSL $3, R6
-	ADD R0, R6
-	MOVD dstStride+96(FP), R7
-	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
 	MOVD R1, R7
-	MOVD R1, R8
-	ADD R2, R8
-	ADD R2, R8
-	ADD R2, R8
-	MOVD bStride+120(FP), R9
+	ADD R2, R7
+	ADD R2, R7
+	ADD R2, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
 	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
+	MOVD depth+88(FP), R10
 
-loop25:
-	WORD $0x3dc000d0 // ldr q16, [x6, #0]
-	WORD $0x3dc004d1 // ldr q17, [x6, #16]
-	WORD $0x3dc008d2 // ldr q18, [x6, #32]
-	WORD $0x3dc00cd3 // ldr q19, [x6, #48]
-	ADD R3<<0, R7, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R10<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+loop41:
+	WORD $0x3dc000b0 // ldr q16, [x5, #0]
+	WORD $0x3dc004b1 // ldr q17, [x5, #16]
+	WORD $0x3dc008b2 // ldr q18, [x5, #32]
+	WORD $0x3dc00cb3 // ldr q19, [x5, #48]
 	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
 	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000f4 // ldr d20, [x7, #0]
+	WORD $0xfd4000d4 // ldr d20, [x6, #0]
 	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
 	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
 	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
-	ADD R2<<0, R7, R16
+	ADD R2<<0, R6, R16
 	WORD $0xfd400214 // ldr d20, [x16, #0]
 	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
 	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
 	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
-	ADD R2<<1, R7, R16
+	ADD R2<<1, R6, R16
 	WORD $0xfd400214 // ldr d20, [x16, #0]
 	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
 	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
 	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
-	WORD $0xfd400114 // ldr d20, [x8, #0]
+	WORD $0xfd4000f4 // ldr d20, [x7, #0]
 	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
 	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
 	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
 	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
+	ADD R8, R5
 	ADD R9, R6
-	ADD R10, R7
-	ADD R10, R8
-	SUB $1, R11
-	CMP $0, R11
-	BGT loop25
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite26
-	MOVD cols+80(FP), R7
-	SUB R5, R7
+	ADD R9, R7
+	SUB $1, R10
+	CMP $0, R10
+	BGT loop41
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite42
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3dc000f0 // ldr q16, [x7, #0]
+	WORD $0x3dc000d0 // ldr q16, [x6, #0]
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD $0x3dc004f0 // ldr q16, [x7, #16]
+	WORD $0x3dc004d0 // ldr q16, [x6, #16]
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	WORD $0x3dc008f0 // ldr q16, [x7, #32]
+	WORD $0x3dc008d0 // ldr q16, [x6, #32]
 	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	WORD $0x3dc00cf0 // ldr q16, [x7, #48]
+	WORD $0x3dc00cd0 // ldr q16, [x6, #48]
 	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	ADD R8, R7
-	WORD $0x3dc000f0 // ldr q16, [x7, #0]
+	ADD R7, R6
+	WORD $0x3dc000d0 // ldr q16, [x6, #0]
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD $0x3dc004f0 // ldr q16, [x7, #16]
+	WORD $0x3dc004d0 // ldr q16, [x6, #16]
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	WORD $0x3dc008f0 // ldr q16, [x7, #32]
+	WORD $0x3dc008d0 // ldr q16, [x6, #32]
 	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	WORD $0x3dc00cf0 // ldr q16, [x7, #48]
+	WORD $0x3dc00cd0 // ldr q16, [x6, #48]
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	ADD R8, R7
-	WORD $0x3dc000f0 // ldr q16, [x7, #0]
+	ADD R7, R6
+	WORD $0x3dc000d0 // ldr q16, [x6, #0]
 	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x3dc004f0 // ldr q16, [x7, #16]
+	WORD $0x3dc004d0 // ldr q16, [x6, #16]
 	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	WORD $0x3dc008f0 // ldr q16, [x7, #32]
+	WORD $0x3dc008d0 // ldr q16, [x6, #32]
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x3dc00cf0 // ldr q16, [x7, #48]
+	WORD $0x3dc00cd0 // ldr q16, [x6, #48]
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	ADD R8, R7
-	WORD $0x3dc000f0 // ldr q16, [x7, #0]
+	ADD R7, R6
+	WORD $0x3dc000d0 // ldr q16, [x6, #0]
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x3dc004f0 // ldr q16, [x7, #16]
+	WORD $0x3dc004d0 // ldr q16, [x6, #16]
 	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	WORD $0x3dc008f0 // ldr q16, [x7, #32]
+	WORD $0x3dc008d0 // ldr q16, [x6, #32]
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x3dc00cf0 // ldr q16, [x7, #48]
+	WORD $0x3dc00cd0 // ldr q16, [x6, #48]
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	ADD R8, R7
+	ADD R7, R6
 
-overwrite26:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
+overwrite42:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	WORD $0x3d8004e1 // str q1, [x7, #16]
-	WORD $0x3d8008e2 // str q2, [x7, #32]
-	WORD $0x3d800ce3 // str q3, [x7, #48]
-	ADD R8, R7
-	WORD $0x3d8000e4 // str q4, [x7, #0]
-	WORD $0x3d8004e5 // str q5, [x7, #16]
-	WORD $0x3d8008e6 // str q6, [x7, #32]
-	WORD $0x3d800ce7 // str q7, [x7, #48]
-	ADD R8, R7
-	WORD $0x3d8000e8 // str q8, [x7, #0]
-	WORD $0x3d8004e9 // str q9, [x7, #16]
-	WORD $0x3d8008ea // str q10, [x7, #32]
-	WORD $0x3d800ceb // str q11, [x7, #48]
-	ADD R8, R7
-	WORD $0x3d8000ec // str q12, [x7, #0]
-	WORD $0x3d8004ed // str q13, [x7, #16]
-	WORD $0x3d8008ee // str q14, [x7, #32]
-	WORD $0x3d800cef // str q15, [x7, #48]
-	ADD R8, R7
-	ADD R2, R3
-	SUB $8, R5
-	CMP $8, R5
-	BGE loop24
+	WORD $0x3d8000c0 // str q0, [x6, #0]
+	WORD $0x3d8004c1 // str q1, [x6, #16]
+	WORD $0x3d8008c2 // str q2, [x6, #32]
+	WORD $0x3d800cc3 // str q3, [x6, #48]
+	ADD R7, R6
+	WORD $0x3d8000c4 // str q4, [x6, #0]
+	WORD $0x3d8004c5 // str q5, [x6, #16]
+	WORD $0x3d8008c6 // str q6, [x6, #32]
+	WORD $0x3d800cc7 // str q7, [x6, #48]
+	ADD R7, R6
+	WORD $0x3d8000c8 // str q8, [x6, #0]
+	WORD $0x3d8004c9 // str q9, [x6, #16]
+	WORD $0x3d8008ca // str q10, [x6, #32]
+	WORD $0x3d800ccb // str q11, [x6, #48]
+	ADD R7, R6
+	WORD $0x3d8000cc // str q12, [x6, #0]
+	WORD $0x3d8004cd // str q13, [x6, #16]
+	WORD $0x3d8008ce // str q14, [x6, #32]
+	WORD $0x3d800ccf // str q15, [x6, #48]
+	ADD R7, R6
+	SUB $8, R4
+	CMP $8, R4
+	BGE loop40
 
-done23:
-	CMP $4, R5
-	BLT done27
+done39:
+	CMP $4, R4
+	BLT done43
 
-loop28:
+loop44:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
 	WORD $0x4f00e402 // movi v2.16b, #0
@@ -10917,647 +11794,624 @@ loop28:
 	WORD $0x4f00e405 // movi v5.16b, #0
 	WORD $0x4f00e406 // movi v6.16b, #0
 	WORD $0x4f00e407 // movi v7.16b, #0
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	ADD R0, R6
-	MOVD dstStride+96(FP), R7
-	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
-	MOVD R1, R7
-	MOVD R1, R8
-	ADD R2, R8
-	ADD R2, R8
-	ADD R2, R8
-	MOVD bStride+120(FP), R9
-	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
-
-loop29:
-	WORD $0x3dc000c8 // ldr q8, [x6, #0]
-	WORD $0x3dc004c9 // ldr q9, [x6, #16]
-	ADD R3<<0, R7, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R10<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
-	ADD R9<<3, R6, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000ea // ldr d10, [x7, #0]
-	WORD $0x4fca1100 // fmla v0.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1121 // fmla v1.2d, v9.2d, v10.d[0]
-	ADD R2<<0, R7, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	ADD R2<<1, R7, R16
-	WORD $0xfd40020a // ldr d10, [x16, #0]
-	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	WORD $0xfd40010a // ldr d10, [x8, #0]
-	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
-	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	ADD R9, R6
-	ADD R10, R7
-	ADD R10, R8
-	SUB $1, R11
-	CMP $0, R11
-	BGT loop29
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite30
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3dc000e8 // ldr q8, [x7, #0]
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x3dc004e8 // ldr q8, [x7, #16]
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	ADD R8, R7
-	WORD $0x3dc000e8 // ldr q8, [x7, #0]
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x3dc004e8 // ldr q8, [x7, #16]
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	ADD R8, R7
-	WORD $0x3dc000e8 // ldr q8, [x7, #0]
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x3dc004e8 // ldr q8, [x7, #16]
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	ADD R8, R7
-	WORD $0x3dc000e8 // ldr q8, [x7, #0]
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x3dc004e8 // ldr q8, [x7, #16]
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	ADD R8, R7
-
-overwrite30:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	WORD $0x3d8004e1 // str q1, [x7, #16]
-	ADD R8, R7
-	WORD $0x3d8000e2 // str q2, [x7, #0]
-	WORD $0x3d8004e3 // str q3, [x7, #16]
-	ADD R8, R7
-	WORD $0x3d8000e4 // str q4, [x7, #0]
-	WORD $0x3d8004e5 // str q5, [x7, #16]
-	ADD R8, R7
-	WORD $0x3d8000e6 // str q6, [x7, #0]
-	WORD $0x3d8004e7 // str q7, [x7, #16]
-	ADD R8, R7
-	ADD R2, R3
-	SUB $4, R5
-	CMP $4, R5
-	BGE loop28
-
-done27:
-	CMP $2, R5
-	BLT done31
-
-loop32:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	ADD R0, R6
-	MOVD dstStride+96(FP), R7
-	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
-	MOVD R1, R7
-	MOVD R1, R8
-	ADD R2, R8
-	ADD R2, R8
-	ADD R2, R8
-	MOVD bStride+120(FP), R9
-	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
-
-loop33:
-	WORD $0x3dc000c4 // ldr q4, [x6, #0]
-	ADD R3<<0, R7, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R10<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
-	ADD R9<<3, R6, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000e5 // ldr d5, [x7, #0]
-	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
-	ADD R2<<0, R7, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
-	ADD R2<<1, R7, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	WORD $0xfd400105 // ldr d5, [x8, #0]
-	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD R9, R6
-	ADD R10, R7
-	ADD R10, R8
-	SUB $1, R11
-	CMP $0, R11
-	BGT loop33
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite34
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3dc000e4 // ldr q4, [x7, #0]
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R8, R7
-	WORD $0x3dc000e4 // ldr q4, [x7, #0]
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	ADD R8, R7
-	WORD $0x3dc000e4 // ldr q4, [x7, #0]
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	ADD R8, R7
-	WORD $0x3dc000e4 // ldr q4, [x7, #0]
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD R8, R7
-
-overwrite34:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e1 // str q1, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e2 // str q2, [x7, #0]
-	ADD R8, R7
-	WORD $0x3d8000e3 // str q3, [x7, #0]
-	ADD R8, R7
-	ADD R2, R3
-	SUB $2, R5
-	CMP $2, R5
-	BGE loop32
-
-done31:
-	CMP $0, R5
-	BEQ whole35
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	ADD R0, R6
-	MOVD dstStride+96(FP), R7
-	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
-	MOVD R1, R7
-	MOVD R1, R8
-	ADD R2, R8
-	ADD R2, R8
-	ADD R2, R8
-	MOVD bStride+120(FP), R9
-	LSL $3, R9
-	MOVD aDepthStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R11
-
-loop36:
-	WORD $0xfd4000c4 // ldr d4, [x6, #0]
-	ADD R3<<0, R7, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R10<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
-	ADD R9<<3, R6, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000e5 // ldr d5, [x7, #0]
-	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
-	ADD R2<<0, R7, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
-	ADD R2<<1, R7, R16
-	WORD $0xfd400205 // ldr d5, [x16, #0]
-	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	WORD $0xfd400105 // ldr d5, [x8, #0]
-	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD R9, R6
-	ADD R10, R7
-	ADD R10, R8
-	SUB $1, R11
-	CMP $0, R11
-	BGT loop36
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite37
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0xfd4000e4 // ldr d4, [x7, #0]
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	ADD R8, R7
-	WORD $0xfd4000e4 // ldr d4, [x7, #0]
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	ADD R8, R7
-	WORD $0xfd4000e4 // ldr d4, [x7, #0]
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	ADD R8, R7
-	WORD $0xfd4000e4 // ldr d4, [x7, #0]
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD R8, R7
-
-overwrite37:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0xfd0000e0 // str d0, [x7, #0]
-	ADD R8, R7
-	WORD $0xfd0000e1 // str d1, [x7, #0]
-	ADD R8, R7
-	WORD $0xfd0000e2 // str d2, [x7, #0]
-	ADD R8, R7
-	WORD $0xfd0000e3 // str d3, [x7, #0]
-	ADD R8, R7
-	ADD R2, R3
-
-whole35:
-	MOVD dstStride+96(FP), R5
-	LSL $3, R5
-	ADD R5, R0
-	ADD R2, R1
-	ADD R5, R0
-	ADD R2, R1
-	ADD R5, R0
-	ADD R2, R1
-	ADD R5, R0
-	ADD R2, R1
-	SUB $4, R4
-	CMP $4, R4
-	BGE loop21
-
-done20:
-	CMP $1, R4
-	BLT done38
-
-loop39:
 	MOVD cols+80(FP), R5
-	MOVD $6, R3
-	MUL R2, R3
-	CMP $8, R5
-	BLT done41
-
-loop42:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	WORD $0x4f00e401 // movi v1.16b, #0
-	WORD $0x4f00e402 // movi v2.16b, #0
-	WORD $0x4f00e403 // movi v3.16b, #0
-	MOVD cols+80(FP), R6
-	SUB R5, R6
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
 	LSL $3, R6
-	ADD R0, R6
-	MOVD dstStride+96(FP), R7
-	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
 	MOVD R1, R7
+	ADD R2, R7
+	ADD R2, R7
+	ADD R2, R7
 	MOVD bStride+120(FP), R8
 	LSL $3, R8
 	MOVD aDepthStride+112(FP), R9
 	LSL $3, R9
 	MOVD depth+88(FP), R10
 
-loop43:
-	WORD $0x3dc000c4 // ldr q4, [x6, #0]
-	WORD $0x3dc004c5 // ldr q5, [x6, #16]
-	WORD $0x3dc008c6 // ldr q6, [x6, #32]
-	WORD $0x3dc00cc7 // ldr q7, [x6, #48]
-	ADD R3<<0, R7, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R9<<3, R7, R16
+loop45:
+	WORD $0x3dc000a8 // ldr q8, [x5, #0]
+	WORD $0x3dc004a9 // ldr q9, [x5, #16]
+	ADD R9<<3, R6, R16
 	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
-	ADD R8<<3, R6, R16
+	ADD R8<<3, R5, R16
 	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000e8 // ldr d8, [x7, #0]
+	WORD $0xfd4000ca // ldr d10, [x6, #0]
+	WORD $0x4fca1100 // fmla v0.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1121 // fmla v1.2d, v9.2d, v10.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd40020a // ldr d10, [x16, #0]
+	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
+	WORD $0xfd4000ea // ldr d10, [x7, #0]
+	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $0, R10
+	BGT loop45
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite46
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3dc000c8 // ldr q8, [x6, #0]
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x3dc004c8 // ldr q8, [x6, #16]
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	ADD R7, R6
+	WORD $0x3dc000c8 // ldr q8, [x6, #0]
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x3dc004c8 // ldr q8, [x6, #16]
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	ADD R7, R6
+	WORD $0x3dc000c8 // ldr q8, [x6, #0]
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x3dc004c8 // ldr q8, [x6, #16]
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	ADD R7, R6
+	WORD $0x3dc000c8 // ldr q8, [x6, #0]
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x3dc004c8 // ldr q8, [x6, #16]
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	ADD R7, R6
+
+overwrite46:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3d8000c0 // str q0, [x6, #0]
+	WORD $0x3d8004c1 // str q1, [x6, #16]
+	ADD R7, R6
+	WORD $0x3d8000c2 // str q2, [x6, #0]
+	WORD $0x3d8004c3 // str q3, [x6, #16]
+	ADD R7, R6
+	WORD $0x3d8000c4 // str q4, [x6, #0]
+	WORD $0x3d8004c5 // str q5, [x6, #16]
+	ADD R7, R6
+	WORD $0x3d8000c6 // str q6, [x6, #0]
+	WORD $0x3d8004c7 // str q7, [x6, #16]
+	ADD R7, R6
+	SUB $4, R4
+	CMP $4, R4
+	BGE loop44
+
+done43:
+	CMP $2, R4
+	BLT done47
+
+loop48:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
+	LSL $3, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
+	MOVD R1, R7
+	ADD R2, R7
+	ADD R2, R7
+	ADD R2, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
+	LSL $3, R9
+	MOVD depth+88(FP), R10
+
+loop49:
+	WORD $0x3dc000a4 // ldr q4, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c5 // ldr d5, [x6, #0]
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	WORD $0xfd4000e5 // ldr d5, [x7, #0]
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $0, R10
+	BGT loop49
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite50
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3dc000c4 // ldr q4, [x6, #0]
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	ADD R7, R6
+	WORD $0x3dc000c4 // ldr q4, [x6, #0]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	ADD R7, R6
+	WORD $0x3dc000c4 // ldr q4, [x6, #0]
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	ADD R7, R6
+	WORD $0x3dc000c4 // ldr q4, [x6, #0]
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD R7, R6
+
+overwrite50:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3d8000c0 // str q0, [x6, #0]
+	ADD R7, R6
+	WORD $0x3d8000c1 // str q1, [x6, #0]
+	ADD R7, R6
+	WORD $0x3d8000c2 // str q2, [x6, #0]
+	ADD R7, R6
+	WORD $0x3d8000c3 // str q3, [x6, #0]
+	ADD R7, R6
+	SUB $2, R4
+	CMP $2, R4
+	BGE loop48
+
+done47:
+	CMP $0, R4
+	BEQ whole51
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
+	LSL $3, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
+	MOVD R1, R7
+	ADD R2, R7
+	ADD R2, R7
+	ADD R2, R7
+	MOVD bStride+120(FP), R8
+	LSL $3, R8
+	MOVD aDepthStride+112(FP), R9
+	LSL $3, R9
+	MOVD depth+88(FP), R10
+
+loop52:
+	WORD $0xfd4000a4 // ldr d4, [x5, #0]
+	ADD R9<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R8<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c5 // ldr d5, [x6, #0]
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	ADD R2<<0, R6, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	ADD R2<<1, R6, R16
+	WORD $0xfd400205 // ldr d5, [x16, #0]
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	WORD $0xfd4000e5 // ldr d5, [x7, #0]
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD R8, R5
+	ADD R9, R6
+	ADD R9, R7
+	SUB $1, R10
+	CMP $0, R10
+	BGT loop52
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite53
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xfd4000c4 // ldr d4, [x6, #0]
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	ADD R7, R6
+	WORD $0xfd4000c4 // ldr d4, [x6, #0]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	ADD R7, R6
+	WORD $0xfd4000c4 // ldr d4, [x6, #0]
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	ADD R7, R6
+	WORD $0xfd4000c4 // ldr d4, [x6, #0]
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	ADD R7, R6
+
+overwrite53:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xfd0000c0 // str d0, [x6, #0]
+	ADD R7, R6
+	WORD $0xfd0000c1 // str d1, [x6, #0]
+	ADD R7, R6
+	WORD $0xfd0000c2 // str d2, [x6, #0]
+	ADD R7, R6
+	WORD $0xfd0000c3 // str d3, [x6, #0]
+	ADD R7, R6
+
+whole51:
+	MOVD dstStride+96(FP), R4
+	LSL $3, R4
+	ADD R4, R0
+	ADD R2, R1
+	ADD R4, R0
+	ADD R2, R1
+	ADD R4, R0
+	ADD R2, R1
+	ADD R4, R0
+	ADD R2, R1
+	SUB $4, R3
+	CMP $4, R3
+	BGE loop37
+
+done36:
+	CMP $1, R3
+	BLT done54
+
+loop55:
+	MOVD cols+80(FP), R4
+	CMP $8, R4
+	BLT done57
+
+loop58:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	WORD $0x4f00e401 // movi v1.16b, #0
+	WORD $0x4f00e402 // movi v2.16b, #0
+	WORD $0x4f00e403 // movi v3.16b, #0
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
+	LSL $3, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
+	MOVD bStride+120(FP), R7
+	LSL $3, R7
+	MOVD aDepthStride+112(FP), R8
+	LSL $3, R8
+	MOVD depth+88(FP), R9
+
+loop59:
+	WORD $0x3dc000a4 // ldr q4, [x5, #0]
+	WORD $0x3dc004a5 // ldr q5, [x5, #16]
+	WORD $0x3dc008a6 // ldr q6, [x5, #32]
+	WORD $0x3dc00ca7 // ldr q7, [x5, #48]
+	ADD R8<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R7<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c8 // ldr d8, [x6, #0]
 	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
 	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	ADD R7, R5
 	ADD R8, R6
-	ADD R9, R7
-	SUB $1, R10
-	CMP $0, R10
-	BGT loop43
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite44
-	MOVD cols+80(FP), R7
-	SUB R5, R7
+	SUB $1, R9
+	CMP $0, R9
+	BGT loop59
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite60
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3dc000e4 // ldr q4, [x7, #0]
+	WORD $0x3dc000c4 // ldr q4, [x6, #0]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x3dc004e4 // ldr q4, [x7, #16]
+	WORD $0x3dc004c4 // ldr q4, [x6, #16]
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x3dc008e4 // ldr q4, [x7, #32]
+	WORD $0x3dc008c4 // ldr q4, [x6, #32]
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x3dc00ce4 // ldr q4, [x7, #48]
+	WORD $0x3dc00cc4 // ldr q4, [x6, #48]
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD R8, R7
+	ADD R7, R6
 
-overwrite44:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
+overwrite60:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	WORD $0x3d8004e1 // str q1, [x7, #16]
-	WORD $0x3d8008e2 // str q2, [x7, #32]
-	WORD $0x3d800ce3 // str q3, [x7, #48]
-	ADD R8, R7
-	ADD R2, R3
-	SUB $8, R5
-	CMP $8, R5
-	BGE loop42
+	WORD $0x3d8000c0 // str q0, [x6, #0]
+	WORD $0x3d8004c1 // str q1, [x6, #16]
+	WORD $0x3d8008c2 // str q2, [x6, #32]
+	WORD $0x3d800cc3 // str q3, [x6, #48]
+	ADD R7, R6
+	SUB $8, R4
+	CMP $8, R4
+	BGE loop58
 
-done41:
-	CMP $4, R5
-	BLT done45
+done57:
+	CMP $4, R4
+	BLT done61
 
-loop46:
+loop62:
 	WORD $0x4f00e400 // movi v0.16b, #0
 	WORD $0x4f00e401 // movi v1.16b, #0
-	MOVD cols+80(FP), R6
-	SUB R5, R6
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
 	LSL $3, R6
-	ADD R0, R6
-	MOVD dstStride+96(FP), R7
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
+	MOVD bStride+120(FP), R7
 	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
-	MOVD R1, R7
-	MOVD bStride+120(FP), R8
+	MOVD aDepthStride+112(FP), R8
 	LSL $3, R8
-	MOVD aDepthStride+112(FP), R9
-	LSL $3, R9
-	MOVD depth+88(FP), R10
+	MOVD depth+88(FP), R9
 
-loop47:
-	WORD $0x3dc000c2 // ldr q2, [x6, #0]
-	WORD $0x3dc004c3 // ldr q3, [x6, #16]
-	ADD R3<<0, R7, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R9<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+loop63:
+	WORD $0x3dc000a2 // ldr q2, [x5, #0]
+	WORD $0x3dc004a3 // ldr q3, [x5, #16]
 	ADD R8<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R7<<3, R5, R16
 	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000e4 // ldr d4, [x7, #0]
+	WORD $0xfd4000c4 // ldr d4, [x6, #0]
 	WORD $0x4fc41040 // fmla v0.2d, v2.2d, v4.d[0]
 	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
+	ADD R7, R5
 	ADD R8, R6
-	ADD R9, R7
-	SUB $1, R10
-	CMP $0, R10
-	BGT loop47
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite48
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3dc000e2 // ldr q2, [x7, #0]
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x3dc004e2 // ldr q2, [x7, #16]
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R8, R7
-
-overwrite48:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	WORD $0x3d8004e1 // str q1, [x7, #16]
-	ADD R8, R7
-	ADD R2, R3
-	SUB $4, R5
-	CMP $4, R5
-	BGE loop46
-
-done45:
-	CMP $2, R5
-	BLT done49
-
-loop50:
-	WORD $0x4f00e400 // movi v0.16b, #0
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	ADD R0, R6
-	MOVD dstStride+96(FP), R7
-	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
-	ADD R7, R6
-	MOVD cols+80(FP), R6
-	SUB R5, R6
-	LSL $3, R6
-	MOVD b_base+48(FP), R7
-	ADD R7, R6
-	MOVD R1, R7
-	MOVD bStride+120(FP), R8
-	LSL $3, R8
-	MOVD aDepthStride+112(FP), R9
-	LSL $3, R9
-	MOVD depth+88(FP), R10
-
-loop51:
-	WORD $0x3dc000c1 // ldr q1, [x6, #0]
-	ADD R3<<0, R7, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R9<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
-	ADD R8<<3, R6, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000e2 // ldr d2, [x7, #0]
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD R8, R6
-	ADD R9, R7
-	SUB $1, R10
-	CMP $0, R10
-	BGT loop51
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite52
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3dc000e1 // ldr q1, [x7, #0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD R8, R7
-
-overwrite52:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0x3d8000e0 // str q0, [x7, #0]
-	ADD R8, R7
-	ADD R2, R3
-	SUB $2, R5
-	CMP $2, R5
-	BGE loop50
-
-done49:
+	SUB $1, R9
+	CMP $0, R9
+	BGT loop63
+	MOVD accumulate+128(FP), R5
 	CMP $0, R5
-	BEQ whole53
-	WORD $0x4f00e400 // movi v0.16b, #0
+	BEQ overwrite64
 	MOVD cols+80(FP), R6
-	SUB R5, R6
+	SUB R4, R6
 	LSL $3, R6
 	ADD R0, R6
 	MOVD dstStride+96(FP), R7
 	LSL $3, R7
-	WORD $0xf98000c0 // prfm pldl1keep, [x6, #0]
+	WORD $0x3dc000c2 // ldr q2, [x6, #0]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x3dc004c2 // ldr q2, [x6, #16]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	ADD R7, R6
+
+overwrite64:
 	MOVD cols+80(FP), R6
-	SUB R5, R6
+	SUB R4, R6
 	LSL $3, R6
-	MOVD b_base+48(FP), R7
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3d8000c0 // str q0, [x6, #0]
+	WORD $0x3d8004c1 // str q1, [x6, #16]
 	ADD R7, R6
-	MOVD R1, R7
-	MOVD bStride+120(FP), R8
-	LSL $3, R8
-	MOVD aDepthStride+112(FP), R9
-	LSL $3, R9
-	MOVD depth+88(FP), R10
+	SUB $4, R4
+	CMP $4, R4
+	BGE loop62
 
-loop54:
-	WORD $0xfd4000c1 // ldr d1, [x6, #0]
-	ADD R3<<0, R7, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	ADD R9<<3, R7, R16
-	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
-	ADD R8<<3, R6, R16
-	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
-	WORD $0xfd4000e2 // ldr d2, [x7, #0]
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD R8, R6
-	ADD R9, R7
-	SUB $1, R10
-	CMP $0, R10
-	BGT loop54
-	MOVD accumulate+128(FP), R6
-	CMP $0, R6
-	BEQ overwrite55
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0xfd4000e1 // ldr d1, [x7, #0]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD R8, R7
+done61:
+	CMP $2, R4
+	BLT done65
 
-overwrite55:
-	MOVD cols+80(FP), R7
-	SUB R5, R7
-	LSL $3, R7
-	ADD R0, R7
-	MOVD dstStride+96(FP), R8
-	LSL $3, R8
-	WORD $0xfd0000e0 // str d0, [x7, #0]
-	ADD R8, R7
-	ADD R2, R3
-
-whole53:
-	MOVD dstStride+96(FP), R5
+loop66:
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD cols+80(FP), R5
+	SUB R4, R5
 	LSL $3, R5
-	ADD R5, R0
-	ADD R2, R1
-	SUB $1, R4
-	CMP $1, R4
-	BGE loop39
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
+	LSL $3, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
+	MOVD bStride+120(FP), R7
+	LSL $3, R7
+	MOVD aDepthStride+112(FP), R8
+	LSL $3, R8
+	MOVD depth+88(FP), R9
 
-done38:
+loop67:
+	WORD $0x3dc000a1 // ldr q1, [x5, #0]
+	ADD R8<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R7<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c2 // ldr d2, [x6, #0]
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD R7, R5
+	ADD R8, R6
+	SUB $1, R9
+	CMP $0, R9
+	BGT loop67
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite68
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3dc000c1 // ldr q1, [x6, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD R7, R6
+
+overwrite68:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0x3d8000c0 // str q0, [x6, #0]
+	ADD R7, R6
+	SUB $2, R4
+	CMP $2, R4
+	BGE loop66
+
+done65:
+	CMP $0, R4
+	BEQ whole69
+	WORD $0x4f00e400 // movi v0.16b, #0
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	ADD R0, R5
+	MOVD dstStride+96(FP), R6
+	LSL $3, R6
+	WORD $0xf98000a0 // prfm pldl1keep, [x5, #0]
+	ADD R6, R5
+	MOVD cols+80(FP), R5
+	SUB R4, R5
+	LSL $3, R5
+	MOVD b_base+48(FP), R6
+	ADD R6, R5
+	MOVD R1, R6
+	MOVD bStride+120(FP), R7
+	LSL $3, R7
+	MOVD aDepthStride+112(FP), R8
+	LSL $3, R8
+	MOVD depth+88(FP), R9
+
+loop70:
+	WORD $0xfd4000a1 // ldr d1, [x5, #0]
+	ADD R8<<3, R6, R16
+	WORD $0xf9801600 // prfm pldl1keep, [x16, #40]
+	ADD R7<<3, R5, R16
+	WORD $0xf9800200 // prfm pldl1keep, [x16, #0]
+	WORD $0xfd4000c2 // ldr d2, [x6, #0]
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD R7, R5
+	ADD R8, R6
+	SUB $1, R9
+	CMP $0, R9
+	BGT loop70
+	MOVD accumulate+128(FP), R5
+	CMP $0, R5
+	BEQ overwrite71
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xfd4000c1 // ldr d1, [x6, #0]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD R7, R6
+
+overwrite71:
+	MOVD cols+80(FP), R6
+	SUB R4, R6
+	LSL $3, R6
+	ADD R0, R6
+	MOVD dstStride+96(FP), R7
+	LSL $3, R7
+	WORD $0xfd0000c0 // str d0, [x6, #0]
+	ADD R7, R6
+
+whole69:
+	MOVD dstStride+96(FP), R4
+	LSL $3, R4
+	ADD R4, R0
+	ADD R2, R1
+	SUB $1, R3
+	CMP $1, R3
+	BGE loop55
+
+done54:
 	RET
 
 // func gatherNEON(dst, a []float64, places []int32, terms, width int)

@@ -8,23 +8,16 @@ type tile struct {
 	*writer
 	// dst and a point at the tile's first row, and cols counts the columns still to do.
 	dst, a, cols, rowStride reg
-	// ahead is how far from a lies something that the next tile will read.
-	ahead reg
 }
 
 const tileRows = 6
 
 func (w *writer) matMul() {
-	t := tile{writer: w, dst: w.pointer("dst"), a: w.pointer("a"), rowStride: w.inBytes(w.number("aRowStride")), ahead: w.reg()}
+	t := tile{writer: w, dst: w.pointer("dst"), a: w.pointer("a"), rowStride: w.inBytes(w.number("aRowStride"))}
 	w.inSteps(w.number("rows"), 1, []int{tileRows, 4, 1}, func(rows int) {
 		w.scope(func() {
 			t.cols = w.number("cols")
-			w.integer(assign, t.ahead, tileRows)
-			w.integer(times, t.ahead, t.rowStride)
-			w.inStrips(t.cols, slices.Compact([]int{w.vecs / 8, 2, 1}), func(ways int, s span) {
-				t.write(rows, ways, s)
-				w.integer(plus, t.ahead, t.rowStride)
-			})
+			w.inStrips(t.cols, slices.Compact([]int{w.vecs / 8, 2, 1}), func(ways int, s span) { t.write(rows, ways, s) })
 		})
 		dstStride := w.inBytes(w.number("dstStride"))
 		for range rows {
@@ -59,7 +52,7 @@ func (t tile) write(rows, ways int, s span) {
 	for row := range sums {
 		sums[row] = t.filled(ways, 0)
 	}
-	t.eachRow(sums, func(to reg, _ []*vec) { t.prefetch(at(to)) })
+	t.eachRow(sums, func(to reg, _ []*vec) { t.prefetchAll(at(to), ways*t.bytes) })
 	t.scope(func() { t.multiply(sums, s) })
 	overwrite := t.newLabel("overwrite")
 	t.jumpIf(t.number("accumulate"), equal, 0, overwrite)
@@ -82,29 +75,52 @@ func (t tile) multiply(sums [][]*vec, s span) {
 			t.integer(plus, thirds[1], t.rowStride)
 		}
 	}
-	bStride, aStride := t.inBytes(t.number("bStride")), t.inBytes(t.number("aDepthStride"))
-	t.countDown(t.number("depth"), func() {
-		right, left := t.vectors(len(sums[0])), t.vec()
-		for way, v := range right {
-			t.load(v, at(b).plus(way*t.bytes), t.float, s)
-		}
-		// The processor's own prefetching follows none of these strides.
-		t.prefetch(address{thirds[0], t.ahead, 1, 0})
-		t.prefetch(address{thirds[0], aStride, 8, (tileRows - 1) * t.float.size})
-		t.prefetch(address{b, bStride, 8, 0})
-		for row := range sums {
-			from := at(thirds[row/3])
-			if row%3 > 0 {
-				from.index, from.scale = t.rowStride, row%3
-			}
-			t.loadScalar(left, from)
-			for way, sum := range sums[row] {
-				t.fmaScalar(sum, right[way], left)
-			}
-		}
-		t.integer(plus, b, bStride)
-		for _, third := range thirds {
-			t.integer(plus, third, aStride)
+	d := descent{t, sums, s, b, thirds, t.inBytes(t.number("bStride")), t.inBytes(t.number("aDepthStride"))}
+	if len(sums) < tileRows {
+		t.countDown(t.number("depth"), d.step)
+		return
+	}
+	// The processor's own prefetching follows none of these strides. Each step asks for another row of the next tile.
+	t.inSteps(t.number("depth"), 1, []int{tileRows, 1}, func(steps int) {
+		next := t.copyOf(tileRows)
+		t.integer(times, next, t.rowStride)
+		for range steps {
+			t.prefetch(address{thirds[0], next, 1, 0})
+			t.integer(plus, next, t.rowStride)
+			t.scope(d.step)
 		}
 	})
+}
+
+// A descent takes a tile through the depth of the product.
+type descent struct {
+	tile
+	sums             [][]*vec
+	span             span
+	b                reg
+	thirds           []reg
+	bStride, aStride reg
+}
+
+func (d descent) step() {
+	right, left := d.vectors(len(d.sums[0])), d.vec()
+	for way, v := range right {
+		d.load(v, at(d.b).plus(way*d.bytes), d.float, d.span)
+	}
+	d.prefetch(address{d.thirds[0], d.aStride, 8, (tileRows - 1) * d.float.size})
+	d.prefetch(address{d.b, d.bStride, 8, 0})
+	for row, sums := range d.sums {
+		from := at(d.thirds[row/3])
+		if row%3 > 0 {
+			from.index, from.scale = d.rowStride, row%3
+		}
+		d.loadScalar(left, from)
+		for way, sum := range sums {
+			d.fmaScalar(sum, right[way], left)
+		}
+	}
+	d.integer(plus, d.b, d.bStride)
+	for _, third := range d.thirds {
+		d.integer(plus, third, d.aStride)
+	}
 }

@@ -84,11 +84,9 @@ func (p pile) matrix(ways int) {
 // column takes the i-th column of a step.
 func (p pile) column(i int, sums, across []*vec) {
 	// The scattered weights keep the processor from fetching far ahead by itself.
-	const ahead, line = 4096, 64
-	if bytes := len(sums) * p.lanes() * p.stored.size; i == 0 || bytes >= line {
-		for offset := 0; offset < bytes; offset += line {
-			p.prefetch(at(p.data).plus(ahead + offset))
-		}
+	const ahead = 4096
+	if bytes := len(sums) * p.lanes() * p.stored.size; i == 0 || bytes >= cacheLine {
+		p.prefetchAll(at(p.data).plus(ahead), bytes)
 	}
 	place, weight, dot := p.reg(), p.vec(), p.vec()
 	p.loadInt(place, at(p.plan).plus(i*indexSize), indexSize)

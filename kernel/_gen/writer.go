@@ -118,6 +118,15 @@ func (w *writer) operand(from address, stored kind, s span) any {
 	return v
 }
 
+const cacheLine = 64
+
+// prefetchAll asks for that many bytes.
+func (w *writer) prefetchAll(from address, bytes int) {
+	for offset := 0; offset < bytes; offset += cacheLine {
+		w.prefetch(from.plus(offset))
+	}
+}
+
 // while repeats body for as long as a compares so with b.
 func (w *writer) while(a reg, is condition, b any, body func()) {
 	done := w.newLabel("done")
