@@ -3,7 +3,6 @@ package equilibrium
 import (
 	"math"
 
-	"github.com/hindsight/hindsight/equilibrium/internal/ensemble"
 	"github.com/hindsight/hindsight/equilibrium/internal/pairwise"
 	"github.com/hindsight/hindsight/equilibrium/internal/pure"
 	"github.com/hindsight/hindsight/game"
@@ -16,8 +15,6 @@ const (
 	smallGame = 1000
 	// For a game of at most tinyGame profiles, even the program for a CE takes no time.
 	tinyGame = 64
-	// A structured game with at most expandable payoffs is written out if learning is slow.
-	expandable = 1 << 22
 	// walkTurns bounds the walk of best replies, which seldom ends if it has not by then.
 	walkTurns = 12
 	// A method that is made for a kind of game goes alone at first: for so many steps, or the work of so many oracle calls.
@@ -39,57 +36,6 @@ func (s *search) route() {
 	default:
 		s.routeStructured()
 	}
-}
-
-// routeStructured works without a tensor, for as long as that is cheaper than writing one out.
-func (s *search) routeStructured() {
-	var learner *contender
-	if profiles := game.CountProfiles(s.game.Actions()); profiles > smallGame {
-		s.offerWarm()
-		limit, pool := math.Inf(1), newPool(s.game.Actions(), s.Concept)
-		if profiles*float64(len(s.game.Actions())) <= expandable {
-			limit, pool = profiles/8*callWork(s.game), nil // the tensor will have a better program
-		}
-		specialist := s.enterStructuredSpecialist()
-		s.headStart(specialist, headStartSteps)
-		learner = s.enterDefaultLearner(pool)
-		for budget := 16 * callWork(s.game); !s.over() && learner.work < limit; budget *= 2 {
-			s.run(learner, min(budget, limit))
-			pool.reweigh(s, budget)
-			s.run(specialist, budget/learnerShare)
-			s.bank(specialist)
-		}
-	}
-	if s.over() {
-		return
-	}
-	dense, err := game.Expand(s.ctx, s.game)
-	if err != nil {
-		s.fail(err)
-		return
-	}
-	s.routeDense(dense, learner)
-}
-
-// enterStructuredSpecialist returns nil if there is none for this search.
-func (s *search) enterStructuredSpecialist() *contender {
-	if s.over() {
-		return nil
-	}
-	switch g := s.game.(type) {
-	case *game.Polymatrix:
-		if model := pairwise.FromEdges(g, s.Engine.Set()); model != nil {
-			return s.enter(newTurns(s, model))
-		}
-		if s.Concept == CCE {
-			return s.enter(descending{ensemble.New(g, s.Engine.Set(), s.goal/2)})
-		}
-	case *game.Congestion:
-		if s.Concept == CE {
-			return s.enterSettling()
-		}
-	}
-	return nil
 }
 
 // routeDense tries the methods that read the tensor, cheapest first. The learner, if any, has already begun.

@@ -187,7 +187,9 @@ func TestSolveTakesTheQuickWay(t *testing.T) {
 		{"zero-sum:actions=40", CE, "alternating rm+"},
 		{"zero-sum-polymatrix:players=4,actions=6", CCE, "alternating rm+"},
 		{"polymatrix:players=40,degree=4,actions=4,zero-sum=true", CE, "alternating rm+"},
-		{"polymatrix:players=100,degree=4,actions=4", CCE, "descent of a few profiles"},
+		{"polymatrix:players=100,degree=8,actions=8", CCE, "descent of a few profiles"},
+		{"polymatrix:players=2000,degree=2,actions=2", CCE, "pivots, player by player"},
+		{"polymatrix:players=300,degree=3,actions=3", CE, "pivots, player by player"},
 	} {
 		if result := solved(t, generated(t, c.spec), Options{Concept: c.concept, Eps: 1e-4}, Met); result.Method != c.method {
 			t.Errorf("%s, %v: solved by %s, not by %s", c.spec, c.concept, result.Method, c.method)
@@ -329,7 +331,7 @@ func TestSolveWithALearner(t *testing.T) {
 func TestSolveStopsAtItsLimits(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, spec := range []string{"zero-sum:actions=40", "covariant:actions=40,correlation=-0.99", "polymatrix:players=30,degree=2,actions=2"} {
+	for _, spec := range []string{"zero-sum:actions=40", "covariant:actions=40,correlation=-0.99", "polymatrix:players=30,degree=8,actions=6"} {
 		forConcepts(t, spec, func(t *testing.T, concept Concept) {
 			g := generated(t, spec)
 			if result := solved(t, g, Options{Concept: concept, Rounds: 3}, RoundLimit); result.Rounds != 3 {

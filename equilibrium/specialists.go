@@ -1,7 +1,6 @@
 package equilibrium
 
 import (
-	"github.com/hindsight/hindsight/equilibrium/internal/ensemble"
 	"github.com/hindsight/hindsight/equilibrium/internal/exact"
 	"github.com/hindsight/hindsight/equilibrium/internal/pairwise"
 	"github.com/hindsight/hindsight/equilibrium/internal/pure"
@@ -96,16 +95,3 @@ func (a approaching) step(*search) (work, gap float64) {
 func (a approaching) submit(s *search) {
 	s.offer(a.name(), distributionOf(a.game, a.approach.Answer()))
 }
-
-// descending finds a CCE of a general-sum polymatrix game.
-type descending struct{ ensemble *ensemble.Ensemble }
-
-func (descending) name() string { return "descent of a few profiles" }
-
-func (d descending) step(*search) (work, gap float64) {
-	before := d.ensemble.Work()
-	d.ensemble.Step()
-	return float64(d.ensemble.Work() - before), d.ensemble.Gap()
-}
-
-func (d descending) submit(s *search) { s.offer(d.name(), d.ensemble.Distribution()) }

@@ -19,6 +19,9 @@ import (
 // members is the number of profiles. Each has a lane.
 const members = 8
 
+// edgeWork is the time that a round spends on an edge beside its product, in multiply-adds.
+const edgeWork = 200
+
 const (
 	// For this many rounds each profile is simply played on, which settles the easy parts of the game.
 	openingRounds, openingStep = 40, 4.0
@@ -73,9 +76,9 @@ type edge struct {
 	payoffs kernel.Matrix[float64]
 }
 
-// New starts from seeded random profiles. It takes no trouble over regrets below the tolerance.
-func New(g *game.Polymatrix, set *kernel.Set, tolerance float64) *Ensemble {
-	actions := g.Actions()
+// New takes edges in units of each player's range, and starts from seeded
+// random profiles. It takes no trouble over regrets below the tolerance.
+func New(actions []int, edges []game.Edge, set *kernel.Set, tolerance float64) *Ensemble {
 	layout := set.NewLayout(actions, members)
 	e := &Ensemble{
 		set: set, layout: layout, x: layout.New(), players: make([]player, len(actions)),
@@ -94,15 +97,8 @@ func New(g *game.Polymatrix, set *kernel.Set, tolerance float64) *Ensemble {
 			*vector = make([]float64, len(p.x))
 		}
 	}
-	for _, given := range g.Edges() {
-		p, other, span := &e.players[given.Player], &e.players[given.Other], g.Scale(given.Player).Span()
-		if span == 0 {
-			continue
-		}
-		offset := given.Payoffs[0]
-		for k, payoff := range given.Payoffs {
-			given.Payoffs[k] = (payoff - offset) / span
-		}
+	for _, given := range edges {
+		p, other := &e.players[given.Player], &e.players[given.Other]
 		p.edges = append(p.edges, edge{other, kernel.NewMatrix(given.Payoffs, len(p.mean), len(other.mean))})
 		other.watchers = append(other.watchers, p)
 	}
@@ -198,7 +194,7 @@ func (e *Ensemble) measure() {
 			clear(p.regrets)
 			for _, edge := range p.edges {
 				e.set.MatMul(lanes(p.regrets), edge.payoffs, lanes(edge.other.x), kernel.Accumulate)
-				e.work += members * len(edge.payoffs.Data)
+				e.work += edgeWork + members*len(edge.payoffs.Data)
 			}
 			p.layout.Center(p.regrets, p.regrets, p.x)
 			for a := range p.mean {

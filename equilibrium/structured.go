@@ -1,0 +1,138 @@
+package equilibrium
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/equilibrium/internal/ensemble"
+	"github.com/hindsight/hindsight/equilibrium/internal/pairwise"
+	"github.com/hindsight/hindsight/equilibrium/internal/thaw"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/joint"
+)
+
+// A structured game with at most expandable payoffs is written out if learning is slow.
+const expandable = 1 << 22
+
+// routeStructured works without a tensor, for as long as that is cheaper than writing one out.
+func (s *search) routeStructured() {
+	var learner *contender
+	if profiles := game.CountProfiles(s.game.Actions()); profiles > smallGame {
+		s.offerWarm()
+		limit, pool := math.Inf(1), newPool(s.game.Actions(), s.Concept)
+		if profiles*float64(len(s.game.Actions())) <= expandable {
+			limit, pool = profiles/8*callWork(s.game), nil // the tensor will have a better program
+		}
+		specialists := s.startSpecialists()
+		learner = s.enterDefaultLearner(pool)
+		for budget := 16 * callWork(s.game); !s.over() && learner.work < limit; budget *= 2 {
+			s.run(learner, min(budget, limit))
+			pool.reweigh(s, budget)
+			for _, specialist := range specialists {
+				s.run(specialist.contender, budget*specialist.share)
+				s.bank(specialist.contender)
+			}
+		}
+	}
+	if s.over() {
+		return
+	}
+	dense, err := game.Expand(s.ctx, s.game)
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	s.routeDense(dense, learner)
+}
+
+// A specialist is a method that is made for a kind of game. It gets share times the learner's work.
+type specialist struct {
+	*contender
+	share float64
+}
+
+// startSpecialists gives them a head start.
+func (s *search) startSpecialists() []specialist {
+	if s.over() {
+		return nil
+	}
+	var c *contender
+	switch g := s.game.(type) {
+	case *game.Polymatrix:
+		model := pairwise.FromEdges(g, s.Engine.Set())
+		if model == nil {
+			return s.startGeneralSum(g)
+		}
+		c = s.enter(newTurns(s, model))
+	case *game.Congestion:
+		if s.Concept == CE {
+			c = s.enterSettling()
+		}
+	}
+	s.headStart(c, headStartSteps)
+	return []specialist{{c, 1 / learnerShare}}
+}
+
+// startGeneralSum has two methods, which suit opposite games: the descent
+// stalls where players have few neighbours and actions, and the thaw where they have many.
+func (s *search) startGeneralSum(g *game.Polymatrix) []specialist {
+	const noise, workPerPlayer, leastLeft = 1e-10, 25_000, 1.0 / 64
+	edges := relativeEdges(g)
+	t := thaw.New(g.Actions(), edges, s.Engine.Set(), min(s.goal/4, noise))
+	pivots, frozen := s.enter(thawing{t}), float64(1+t.Frozen())
+	// The fewer are left frozen, the longer the head start.
+	for !s.over() && pivots.work*max(float64(t.Frozen())/frozen, leastLeft) < workPerPlayer*float64(len(g.Actions())) {
+		s.step(pivots)
+	}
+	if s.Concept == CE || s.over() {
+		return []specialist{{pivots, 1}}
+	}
+	descent := s.enter(descending{ensemble.New(g.Actions(), edges, s.Engine.Set(), s.goal/2)})
+	s.headStart(descent, headStartSteps)
+	return []specialist{{descent, 1 / learnerShare}, {pivots, 1 / learnerShare}}
+}
+
+// relativeEdges is in units of each player's range, with every edge shifted to
+// begin with 0. It leaves out the edges of players who have nothing at stake.
+func relativeEdges(g *game.Polymatrix) []game.Edge {
+	edges := slices.DeleteFunc(g.Edges(), func(e game.Edge) bool { return g.Scale(e.Player).Span() == 0 })
+	for _, e := range edges {
+		offset, span := e.Payoffs[0], g.Scale(e.Player).Span()
+		for k, payoff := range e.Payoffs {
+			e.Payoffs[k] = (payoff - offset) / span
+		}
+	}
+	return edges
+}
+
+// thawing finds a Nash equilibrium of a sparse polymatrix game.
+type thawing struct{ thaw *thaw.Thaw }
+
+func (thawing) name() string { return "pivots, player by player" }
+
+// step goes on until reading the gap is a small part of it.
+func (t thawing) step(s *search) (work, gap float64) {
+	enough := 1000 * float64(1+t.thaw.Frozen())
+	for work < enough && t.thaw.Frozen() > 0 {
+		work += float64(t.thaw.Step())
+	}
+	if t.thaw.Frozen() == 0 {
+		work += callWork(s.game) // should its answer be refused, its turn must still end
+	}
+	return work, t.thaw.Gap()
+}
+
+func (t thawing) submit(s *search) { s.offer(t.name(), joint.Product(t.thaw.Profile())) }
+
+// descending finds a CCE of a general-sum polymatrix game.
+type descending struct{ ensemble *ensemble.Ensemble }
+
+func (descending) name() string { return "descent of a few profiles" }
+
+func (d descending) step(*search) (work, gap float64) {
+	before := d.ensemble.Work()
+	d.ensemble.Step()
+	return float64(d.ensemble.Work() - before), d.ensemble.Gap()
+}
+
+func (d descending) submit(s *search) { s.offer(d.name(), d.ensemble.Distribution()) }
