@@ -20,6 +20,17 @@ func (s *sheet) holdsPairs() bool {
 	})
 }
 
+// holdsTriples reports whether every row ends in a cell such as 1,2,3 or (1; 2; 3), which is neither a pair nor a number.
+func (s *sheet) holdsTriples() bool {
+	return !slices.ContainsFunc(s.Sample(), func(row [][]byte) bool {
+		cell := row[len(row)-1]
+		_, _, notPair := readPair(cell, new(text.Numerals))
+		_, notNumber := (&text.Numerals{Mark: '.'}).Number(cell)
+		marks := max(bytes.Count(cell, []byte{','}), bytes.Count(cell, []byte{';'}))
+		return marks < 2 || !text.IsValue(cell) || notPair == nil || notNumber == nil
+	})
+}
+
 // A bimatrix is a table whose cells hold both players' payoffs.
 type bimatrix struct {
 	*sheet

@@ -1,6 +1,7 @@
 package gamefile
 
 import (
+	"bytes"
 	"cmp"
 
 	"github.com/hindsight/hindsight/internal/fault"
@@ -29,6 +30,10 @@ func readCSV(in *input, options Options) (*draft, error) {
 		s.findMargin()
 	}
 	switch layout := options.Layout; {
+	case s.isMarkdown():
+		err = fault.Input("this looks like a Markdown table; separate the cells by tabs or semicolons, without the bars and the line of dashes")
+	case (layout == "" || layout == "bimatrix") && s.holdsTriples():
+		err = fault.Input("a cell may hold two payoffs, and these have more; for three players or more, give one profile a row, with a column for each strategy and each payoff")
 	case layout == "bimatrix", layout == "" && s.holdsPairs():
 		err = s.readBimatrix()
 	case layout == "" && s.margin > 0:
@@ -41,6 +46,11 @@ func readCSV(in *input, options Options) (*draft, error) {
 		err = fault.Input("--layout %s is for NumPy arrays, not for tables", layout)
 	}
 	return &s.draft, err
+}
+
+func (s *sheet) isMarkdown() bool {
+	row, bar := s.Sample()[0], []byte("|")
+	return bytes.HasPrefix(row[0], bar) && bytes.HasSuffix(row[len(row)-1], bar)
 }
 
 // findMargin recognises a textbook's table, with one player's name to the left
