@@ -28,7 +28,7 @@ const (
 	// The supports are looked at this often.
 	reviewRounds = 32
 	// A payoff read for one run costs this many in a product, and a run on its own has this overhead.
-	apartCost, apartOverhead = 3, 5000
+	apartCost, apartOverhead = 4, 5000
 	// A product costs as if it had this many more lanes.
 	productOverhead = 2
 )
