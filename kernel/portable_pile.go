@@ -1,24 +1,5 @@
 package kernel
 
-func gatherGo(dst, a []float64, places []int32, terms, width int) {
-	for ; len(places) > 0; places = places[1+terms:] {
-		to, first, rest := int(places[0]), int(places[1]), places[2:1+terms]
-		if width == 1 {
-			sum := a[first]
-			for _, from := range rest {
-				sum += a[from]
-			}
-			dst[to] = sum
-			continue
-		}
-		sums := dst[to:][:width]
-		copy(sums, a[first:])
-		for _, from := range rest {
-			addGo(sums, sums, a[from:])
-		}
-	}
-}
-
 func pileGo[T Float](sums, colWeights, dots, rowWeights []float64, data []T, plan []int32) {
 	for len(plan) > 0 {
 		first, rows, places := plan[0], int(plan[1]), plan[3:][:plan[2]]
