@@ -529,3 +529,17 @@ func TestSolveRefusesBadOptions(t *testing.T) {
 		t.Errorf("a missing game: error %v", err)
 	}
 }
+
+// Everybody in an odd ring mixes, which is too large a cluster for pivots. They must not shut the learner out.
+func TestSolveALongDirectedRing(t *testing.T) {
+	const players = 2001
+	var edges []game.Edge
+	for player := range players {
+		edges = append(edges, game.Edge{Player: player, Other: (player + 1) % players, Payoffs: []float64{0, 1, 1, 0}})
+	}
+	g, err := game.NewPolymatrix(slices.Repeat([]int{2}, players), edges, game.Names{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	forConcepts(t, "ring", func(t *testing.T, concept Concept) { solved(t, g, Options{Concept: concept, Rounds: 100}, Met) })
+}

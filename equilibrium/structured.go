@@ -23,8 +23,8 @@ func (s *search) routeStructured() {
 		if profiles*float64(len(s.game.Actions())) <= expandable {
 			limit, pool = profiles/8*callWork(s.game), nil // the tensor will have a better program
 		}
+		learner = s.enterDefaultLearner(pool) // its first round is an answer, should a limit come soon
 		specialists := s.startSpecialists()
-		learner = s.enterDefaultLearner(pool)
 		for budget := 16 * callWork(s.game); !s.over() && learner.work < limit; budget *= 2 {
 			s.run(learner, min(budget, limit))
 			pool.reweigh(s, budget)
@@ -76,20 +76,34 @@ func (s *search) startSpecialists() []specialist {
 // startGeneralSum has two methods, which suit opposite games: the descent
 // stalls where players have few neighbours and actions, and the thaw where they have many.
 func (s *search) startGeneralSum(g *game.Polymatrix) []specialist {
-	const noise, workPerPlayer, leastLeft = 1e-10, 25_000, 1.0 / 64
+	const tieBreak = 1e-10
 	edges := relativeEdges(g)
-	t := thaw.New(g.Actions(), edges, s.Engine.Set(), min(s.goal/4, noise))
-	pivots, frozen := s.enter(thawing{t}), float64(1+t.Frozen())
-	// The fewer are left frozen, the longer the head start.
-	for !s.over() && pivots.work*max(float64(t.Frozen())/frozen, leastLeft) < workPerPlayer*float64(len(g.Actions())) {
-		s.step(pivots)
-	}
+	pivots := s.startThaw(thaw.New(g.Actions(), edges, s.Engine.Set(), min(s.goal/4, tieBreak)))
 	if s.Concept == CE || s.over() {
-		return []specialist{{pivots, 1}}
+		return []specialist{pivots}
 	}
 	descent := s.enter(descending{ensemble.New(g.Actions(), edges, s.Engine.Set(), s.goal/2)})
-	s.headStart(descent, headStartSteps)
-	return []specialist{{descent, 1 / learnerShare}, {pivots, 1 / learnerShare}}
+	if pivots.share == learnerShare {
+		s.headStart(descent, headStartSteps)
+	}
+	return []specialist{{descent, 1 / learnerShare}, pivots}
+}
+
+// startThaw doubles the head start for as long as that frees a good part of the
+// frozen players. The thaw keeps a large share only if it has freed nearly all.
+func (s *search) startThaw(t *thaw.Thaw) specialist {
+	const workPerPlayer = 25_000
+	pivots, atFirst := s.enter(thawing{t}), t.Frozen()
+	for budget := workPerPlayer * float64(len(s.game.Actions())); !s.over(); budget *= 2 {
+		before := t.Frozen()
+		if s.run(pivots, budget); 5*t.Frozen() >= 4*before {
+			break
+		}
+	}
+	if 4*t.Frozen() <= atFirst {
+		return specialist{pivots, 1 / learnerShare}
+	}
+	return specialist{pivots, learnerShare}
 }
 
 // relativeEdges is in units of each player's range, with every edge shifted to
@@ -110,16 +124,13 @@ type thawing struct{ thaw *thaw.Thaw }
 
 func (thawing) name() string { return "pivots, player by player" }
 
-// step goes on until reading the gap is a small part of it.
+// step does at least the work of a learner's round, even with nobody left to thaw, so that its turn ends.
 func (t thawing) step(s *search) (work, gap float64) {
-	enough := 1000 * float64(1+t.thaw.Frozen())
+	enough := callWork(s.game)
 	for work < enough && t.thaw.Frozen() > 0 {
 		work += float64(t.thaw.Step())
 	}
-	if t.thaw.Frozen() == 0 {
-		work += callWork(s.game) // should its answer be refused, its turn must still end
-	}
-	return work, t.thaw.Gap()
+	return max(work, enough), t.thaw.Gap()
 }
 
 func (t thawing) submit(s *search) { s.offer(t.name(), joint.Product(t.thaw.Profile())) }

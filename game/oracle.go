@@ -38,7 +38,7 @@ func (e Engine) Set() *kernel.Set {
 	return e.Kernel
 }
 
-// With more than a crowd of players there is no tensor to read in wide vectors, and padding is most of a round.
+// More than a crowd of players is too many for a tensor that would repay wide vectors, and their padding is most of a round.
 const crowd = 32
 
 // Layout arranges strategies and rewards for that many runs.

@@ -20,15 +20,11 @@ func (s *sheet) holdsPairs() bool {
 	})
 }
 
-// holdsTriples reports whether every row ends in a cell such as 1,2,3 or (1; 2; 3), which is neither a pair nor a number.
+// holdsTriples reports whether the first row ends in a cell such as 1,2,3, which is no number with grouped thousands.
 func (s *sheet) holdsTriples() bool {
-	return !slices.ContainsFunc(s.Sample(), func(row [][]byte) bool {
-		cell := row[len(row)-1]
-		_, _, notPair := readPair(cell, new(text.Numerals))
-		_, notNumber := (&text.Numerals{Mark: '.'}).Number(cell)
-		marks := max(bytes.Count(cell, []byte{','}), bytes.Count(cell, []byte{';'}))
-		return marks < 2 || !text.IsValue(cell) || notPair == nil || notNumber == nil
-	})
+	cell := s.Sample()[0][s.Width()-1]
+	_, err := (&text.Numerals{Mark: '.'}).Number(cell)
+	return err != nil && text.IsValue(cell) && !isPair(cell) && bytes.Count(cell, []byte{','}) >= 2
 }
 
 // A bimatrix is a table whose cells hold both players' payoffs.

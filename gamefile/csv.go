@@ -3,6 +3,7 @@ package gamefile
 import (
 	"bytes"
 	"cmp"
+	"errors"
 
 	"github.com/hindsight/hindsight/internal/fault"
 	"github.com/hindsight/hindsight/internal/text"
@@ -29,11 +30,8 @@ func readCSV(in *input, options Options) (*draft, error) {
 	if options.Layout != "long" {
 		s.findMargin()
 	}
+	markdown, triples := s.looksLikeMarkdown(), s.holdsTriples() // reading on overwrites the sample
 	switch layout := options.Layout; {
-	case s.isMarkdown():
-		err = fault.Input("this looks like a Markdown table; separate the cells by tabs or semicolons, without the bars and the line of dashes")
-	case (layout == "" || layout == "bimatrix") && s.holdsTriples():
-		err = fault.Input("a cell may hold two payoffs, and these have more; for three players or more, give one profile a row, with a column for each strategy and each payoff")
 	case layout == "bimatrix", layout == "" && s.holdsPairs():
 		err = s.readBimatrix()
 	case layout == "" && s.margin > 0:
@@ -45,10 +43,16 @@ func readCSV(in *input, options Options) (*draft, error) {
 	default:
 		err = fault.Input("--layout %s is for NumPy arrays, not for tables", layout)
 	}
+	switch {
+	case markdown && errors.Is(err, fault.ErrInput):
+		err = fault.Input("this looks like a Markdown table; separate the cells by tabs or semicolons, without the bars and the line of dashes")
+	case triples && errors.Is(err, errOneMatrix):
+		err = fault.Input("a cell may hold two payoffs, and these have more; for three players or more, give one profile a row, with a column for each strategy and each payoff")
+	}
 	return &s.draft, err
 }
 
-func (s *sheet) isMarkdown() bool {
+func (s *sheet) looksLikeMarkdown() bool {
 	row, bar := s.Sample()[0], []byte("|")
 	return bytes.HasPrefix(row[0], bar) && bytes.HasSuffix(row[len(row)-1], bar)
 }

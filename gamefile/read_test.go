@@ -115,6 +115,8 @@ var (
 			{"player": 1, "other": 0, "payoffs": [0, 2, 1, 6, 7, 3]}]}`, want: uneven},
 		{file: jsonStart + `"kind": "congestion", "actions": [2, 1], "resources": [{"coefficients": [1, 2]}, {"name": "b", "costs": [4, 9]}],
 			"routes": [[[0], [1]], [[0]]]}`, want: "2x1 [-5 -4] [-5 -3]"},
+		{file: "u_a,u_b,a,b\n1,2,\"(1,2,0)\",\"(3,0,0)\"\n2,1,\"(1,2,0)\",\"(1,1,1)\"\n", want: "1x2 [1 2] [2 1]"},
+		{file: "a,u_a,u_b,b\n|x|,1,2,|y|\n|x|,2,1,|z|\n", want: "1x2 [1 2] [2 1]"},
 	}
 )
 
@@ -149,7 +151,6 @@ var refused = []example{
 	{file: "| | L | R |\n|---|---|---|\n| U | 1, 2 | 0, 0 |\n| D | 0, 0 | 2, 1 |\n", want: "Markdown"},
 	{file: "|a|L|R|\n|-|-|-|\n|U|1|0|\n|D|0|2|\n", options: Options{Layout: "zero-sum"}, want: "Markdown"},
 	{file: ",L,R\nU,\"1,2,3\",\"0,0,0\"\nD,\"0,0,1\",\"2,1,1\"\n", want: "for three players"},
-	{file: "\tL\tR\nU\t(1; 2; 3)\t(0; 0; 0)\nD\t(0; 0; 1)\t(2; 1; 1)\n", want: "for three players"},
 	{file: `NFG 1 R "" { "a" "b" } { 2 2 } 1 2 3 4 5 6 7`, want: "line 1, column 45: expected 8 payoffs for a 2x2 game, but the file ends after 7"},
 	{file: "NFG 1 R \"\" { \"a\" \"b\" } { 2 2 }\n1 2 3 4 5 6 7 8 9", want: "line 2, column 17: expected the end of the file after 8 payoffs"},
 	{file: `NFG 1 R "" { "a" "b" "c" } { 100000 100000 100000 } 1 2 3`, want: "too small"},

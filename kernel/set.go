@@ -36,7 +36,7 @@ func (s *Set) Width() int { return s.width }
 // Pad rounds n up to a whole number of vectors.
 func (s *Set) Pad(n int) int { return (n + s.width - 1) &^ (s.width - 1) }
 
-// Fitting is the set that pads n values least: s, or the one with vectors half as wide if they fit in one.
+// Fitting is the set with vectors half as wide, if there is one and n values fit in such a vector. Otherwise it is s.
 func (s *Set) Fitting(n int) *Set {
 	if s.half != nil && n <= s.half.width {
 		return s.half

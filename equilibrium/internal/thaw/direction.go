@@ -63,7 +63,7 @@ func (h *path) gather() (unknowns int) {
 	reach(h.paid.player)
 	for i := 0; i < len(h.cluster) && unknowns <= h.limit; i++ {
 		for _, e := range h.cluster[i].watchers {
-			reach(e.other)
+			reach(e.watcher)
 		}
 	}
 	const visit = 400 // a pivot takes about as long for each player as this many multiply-adds
@@ -91,7 +91,7 @@ func (h *path) writeEquations(fallingBehind choice) {
 	for _, p := range h.cluster {
 		for k, b := range p.support[1:] {
 			for _, e := range p.watchers {
-				write(e.other, p.unknown+k, func(a int) float64 { return e.gain(a, b) - e.gain(a, p.support[0]) })
+				write(e.watcher, p.unknown+k, func(a int) float64 { return e.gain(a, b) - e.gain(a, p.support[0]) })
 			}
 		}
 	}
@@ -121,10 +121,10 @@ func (h *path) setRates() {
 	for _, p := range h.cluster {
 		for b, rate := range h.moves(p) {
 			for _, e := range p.watchers {
-				for a := range e.other.rates {
-					e.other.rates[a] += rate * e.gain(a, b)
+				for a := range e.watcher.rates {
+					e.watcher.rates[a] += rate * e.gain(a, b)
 				}
-				h.work += len(e.other.rates)
+				h.work += len(e.watcher.rates)
 			}
 		}
 	}

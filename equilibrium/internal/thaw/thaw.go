@@ -8,6 +8,7 @@
 package thaw
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -16,10 +17,13 @@ import (
 )
 
 const (
+	// mostTurns bounds the opening: along a chain, each turn settles only one more player.
+	mostTurns = 50
 	// aboveAnyRegret is a bonus that keeps a player where they are.
 	aboveAnyRegret = 2
-	// Small clusters leave room for the players to come, so the limit rises only for one who keeps failing.
-	fewestUnknowns, mostUnknowns = 16, 256
+	// Small clusters leave room for the players to come. So the limit starts between
+	// few and some, by the player's actions, and rises only for one who keeps failing.
+	fewUnknowns, someUnknowns, mostUnknowns = 16, 32, 256
 	// A player tries harder after this many setbacks. They push aside at most so many others, from at most so far away.
 	patience, mostPushed, farthest = 4, 4, 2
 )
@@ -27,8 +31,8 @@ const (
 // A Thaw is a profile in which everyone but the frozen players plays a best reply.
 type Thaw struct {
 	players []player
-	// frozen is in the order of thawing.
-	frozen []*player
+	// queue is the frozen players, in the order of thawing.
+	queue  []*player
 	random *rand.Rand
 	path   path
 }
@@ -49,12 +53,12 @@ type state struct {
 }
 
 type edge struct {
-	other   *player
+	watcher *player
 	payoffs []float64
 	columns int
 }
 
-// gain is what the other player's action earns against the watched player's.
+// gain is what the watcher's action earns against the watched player's.
 func (e edge) gain(action, against int) float64 { return e.payoffs[action*e.columns+against] }
 
 // New takes edges in which no player's range is above 1. It breaks ties by adding up to noise to each action's rewards.
@@ -72,14 +76,14 @@ func New(actions []int, edges []game.Edge, set *kernel.Set, noise float64) *Thaw
 	for _, given := range edges {
 		e, watched := edge{&t.players[given.Player], given.Payoffs, actions[given.Other]}, &t.players[given.Other]
 		watched.watchers = append(watched.watchers, e)
-		for a := range e.other.rewards {
-			e.other.rewards[a] += e.gain(a, 0)
+		for a := range e.watcher.rewards {
+			e.watcher.rewards[a] += e.gain(a, 0)
 		}
 	}
 	t.settle()
 	for i := range t.players {
 		if p := &t.players[i]; p.regret() > 0 {
-			p.frozen, t.frozen = true, append(t.frozen, p)
+			p.frozen, t.queue = true, append(t.queue, p)
 		}
 	}
 	return t
@@ -87,7 +91,7 @@ func New(actions []int, edges []game.Edge, set *kernel.Set, noise float64) *Thaw
 
 // settle has the players take turns at a best reply, for as long as ever fewer move. That leaves fewer to thaw, and fewer who mix.
 func (t *Thaw) settle() {
-	for before, moved := len(t.players)+2, len(t.players)+1; 0 < moved && moved < before; {
+	for turn, before, moved := 0, math.MaxInt, math.MaxInt-1; turn < mostTurns && 0 < moved && moved < before; turn++ {
 		before, moved = moved, 0
 		for i := range t.players {
 			if p := &t.players[i]; p.regret() > 0 {
@@ -105,18 +109,18 @@ func (p *player) reply() {
 	old, best := p.support[0], slices.Index(p.rewards, slices.Max(p.rewards))
 	p.x[old], p.x[best], p.support[0] = 0, 1, best
 	for _, e := range p.watchers {
-		for a := range e.other.rewards {
-			e.other.rewards[a] += e.gain(a, best) - e.gain(a, old)
+		for a := range e.watcher.rewards {
+			e.watcher.rewards[a] += e.gain(a, best) - e.gain(a, old)
 		}
 	}
 }
 
 // Frozen is the number of players still to be thawed.
-func (t *Thaw) Frozen() int { return len(t.frozen) }
+func (t *Thaw) Frozen() int { return len(t.queue) }
 
 // Gap is the profile's gap, up to the noise.
 func (t *Thaw) Gap() (gap float64) {
-	for _, p := range t.frozen {
+	for _, p := range t.queue {
 		gap = max(gap, p.regret())
 	}
 	return gap
@@ -133,15 +137,15 @@ func (t *Thaw) Profile() game.Profile {
 
 // Step tries to thaw the next player, if there is one, and returns the work that took, in multiply-adds.
 func (t *Thaw) Step() (work int) {
-	if len(t.frozen) == 0 {
+	if len(t.queue) == 0 {
 		return 0
 	}
-	p := t.frozen[0]
-	effort := p.setbacks / patience
-	t.frozen, t.path.work, t.path.limit = t.frozen[1:], 0, min(max(fewestUnknowns, 3*len(p.x))+effort, mostUnknowns)
+	p := t.queue[0]
+	effort, unknowns := p.setbacks/patience, min(max(fewUnknowns, 3*len(p.x)), someUnknowns)
+	t.queue, t.path.work, t.path.limit = t.queue[1:], 0, min(unknowns+effort, mostUnknowns)
 	if t.path.follow(choice{p, p.support[0]}, aboveAnyRegret); p.frozen {
 		p.setbacks++
-		t.frozen = append(t.frozen, p)
+		t.queue = append(t.queue, p)
 		t.makeWay(slices.Clone(t.path.turned), effort)
 	}
 	return t.path.work
@@ -152,7 +156,7 @@ func (t *Thaw) makeWay(culprits []*player, effort int) {
 	for range min(1+effort, mostPushed) {
 		p := culprits[t.random.IntN(len(culprits))]
 		for steps := t.random.IntN(min(1+effort, farthest) + 1); steps > 0 && len(p.watchers) > 0; steps-- {
-			p = p.watchers[t.random.IntN(len(p.watchers))].other
+			p = p.watchers[t.random.IntN(len(p.watchers))].watcher
 		}
 		t.push(choice{p, t.random.IntN(len(p.x))})
 	}
@@ -164,7 +168,7 @@ func (t *Thaw) push(to choice) {
 	switch {
 	case !to.frozen:
 		if t.path.follow(to, 0); to.frozen {
-			t.frozen = append(t.frozen, to.player)
+			t.queue = append(t.queue, to.player)
 		}
 	case from != to.action:
 		// A standing bonus makes the old action a best reply, for the path to start from.
