@@ -1,6 +1,10 @@
 package tensor
 
-import "github.com/hindsight/hindsight/kernel"
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/kernel"
+)
 
 // inPlace contracts payoffs that lie in C order, and skips the rows that the
 // strategies do not reach. First come the passes, then each player's steps.
@@ -14,6 +18,9 @@ type inPlace struct {
 	steps  [][]step
 	// reads is how many payoffs the chunks hold, and stepReads how many values the steps read.
 	reads, stepReads int
+	// liveActions lists those of each player who numbers the rows, and allActions is 0, 1, 2, ...
+	liveActions [][]int32
+	allActions  []int32
 	// These are kept so that a round allocates nothing.
 	foldChunk, takeSteps func(worker, task int)
 }
@@ -28,6 +35,7 @@ type step struct {
 func newInPlace(layout *kernel.Layout, stores []store, shared sharing, grain int, team *team) *inPlace {
 	players := len(layout.Sizes())
 	p := &inPlace{tree: newTree(layout, layout.Sizes()), team: team, sharing: shared, steps: make([][]step, players)}
+	p.liveActions, p.allActions = make([][]int32, p.root.left.end), kernel.AllRows(slices.Max(layout.Sizes()[:p.root.left.end]))
 	for player := range players {
 		if player == 0 || shared.kind == separate {
 			p.passes = append(p.passes, &pass{player: player, grain: grain, store: stores[player], rowCount: p.root.left.size, cols: p.root.right.size})
@@ -72,6 +80,9 @@ func (p *inPlace) addSteps(player int, g *group, from []float64) {
 // choose selects the rows that matter when only the live actions have weight.
 func (p *inPlace) choose(live actionSet) {
 	p.chunks, p.reads = p.chunks[:0], 0
+	for axis, list := range p.liveActions {
+		p.liveActions[axis] = live.appendList(list[:0], axis)
+	}
 	for player, pass := range p.passes {
 		first, end := player, player+1
 		if p.sharing.kind != separate {
@@ -87,20 +98,22 @@ func (p *inPlace) choose(live actionSet) {
 // on. All of a row's actions are live, except that one of the players from first
 // to end may play any: a player needs rewards for the actions they have dropped.
 func (p *inPlace) appendRows(rows []int32, live actionSet, axis, prefix, first, end int) []int32 {
-	actions := live[axis]
-	for a, isLive := range actions {
-		row, stillFree := prefix*len(actions)+a, end
-		if !isLive {
-			if axis < first || axis >= end {
-				continue
-			}
+	m, free, actions := len(live[axis]), first <= axis && axis < end, p.liveActions[axis]
+	if free {
+		actions = p.allActions[:m]
+	}
+	if axis+1 == p.root.left.end {
+		for _, a := range actions {
+			rows = append(rows, int32(prefix*m)+a)
+		}
+		return rows
+	}
+	for _, a := range actions {
+		stillFree := end
+		if !live[axis][a] {
 			stillFree = 0
 		}
-		if axis+1 == p.root.left.end {
-			rows = append(rows, int32(row))
-		} else {
-			rows = p.appendRows(rows, live, axis+1, row, first, stillFree)
-		}
+		rows = p.appendRows(rows, live, axis+1, prefix*m+int(a), first, stillFree)
 	}
 	return rows
 }

@@ -35,6 +35,15 @@ func (s actionSet) merge(other actionSet, replace bool) {
 	}
 }
 
+func (s actionSet) appendList(list []int32, player int) []int32 {
+	for a, in := range s[player] {
+		if in {
+			list = append(list, int32(a))
+		}
+	}
+	return list
+}
+
 // lists gives each player's actions in order, and never none.
 func (s actionSet) lists() [][]int {
 	lists := make([][]int, len(s))
