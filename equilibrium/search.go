@@ -85,6 +85,10 @@ func (s *search) offer(method string, d joint.Distribution) {
 	s.keep(method, d, certificate)
 }
 
+func (s *search) offerUniform() {
+	s.offer("uniform play", joint.Product(game.UniformProfile(s.game.Actions())))
+}
+
 func (s *search) keep(method string, d joint.Distribution, c *joint.Certificate) {
 	gap, rounding := c.CCE, s.rounding
 	if s.Concept == CE {
@@ -131,7 +135,7 @@ func (s *search) result() (Result, error) {
 		s.bank(c)
 	}
 	if s.best.Joint == nil && s.err == nil {
-		s.offer("uniform play", joint.Product(game.UniformProfile(s.game.Actions())))
+		s.offerUniform()
 	}
 	if s.err != nil {
 		return Result{}, s.err

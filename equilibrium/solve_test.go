@@ -530,7 +530,7 @@ func TestSolveRefusesBadOptions(t *testing.T) {
 	}
 }
 
-// Everybody in an odd ring mixes, which is too large a cluster for pivots. They must not shut the learner out.
+// Everybody in an odd ring mixes, which is too large a cluster for pivots. They must not be all that is tried.
 func TestSolveALongDirectedRing(t *testing.T) {
 	const players = 2001
 	var edges []game.Edge

@@ -23,8 +23,8 @@ func (s *search) routeStructured() {
 		if profiles*float64(len(s.game.Actions())) <= expandable {
 			limit, pool = profiles/8*callWork(s.game), nil // the tensor will have a better program
 		}
-		learner = s.enterDefaultLearner(pool) // its first round is an answer, should a limit come soon
 		specialists := s.startSpecialists()
+		learner = s.enterDefaultLearner(pool)
 		for budget := 16 * callWork(s.game); !s.over() && learner.work < limit; budget *= 2 {
 			s.run(learner, min(budget, limit))
 			pool.reweigh(s, budget)
@@ -77,6 +77,10 @@ func (s *search) startSpecialists() []specialist {
 // stalls where players have few neighbours and actions, and the thaw where they have many.
 func (s *search) startGeneralSum(g *game.Polymatrix) []specialist {
 	const tieBreak = 1e-10
+	// Until they are done, the pivots have a worse answer than this.
+	if s.offerUniform(); s.over() {
+		return nil
+	}
 	edges := relativeEdges(g)
 	pivots := s.startThaw(thaw.New(g.Actions(), edges, s.Engine.Set(), min(s.goal/4, tieBreak)))
 	if s.Concept == CE || s.over() {
