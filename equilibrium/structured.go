@@ -59,9 +59,10 @@ func (s *search) startSpecialists() []specialist {
 	var c *contender
 	switch g := s.game.(type) {
 	case *game.Polymatrix:
-		model := pairwise.FromEdges(g, s.Engine.Set())
+		edges := g.Edges()
+		model := pairwise.FromEdges(g, edges, s.Engine.Set())
 		if model == nil {
-			return s.startGeneralSum(g)
+			return s.startGeneralSum(g, edges)
 		}
 		c = s.enter(newTurns(s, model))
 	case *game.Congestion:
@@ -75,13 +76,13 @@ func (s *search) startSpecialists() []specialist {
 
 // startGeneralSum has two methods, which suit opposite games: the descent
 // stalls where players have few neighbours and actions, and the thaw where they have many.
-func (s *search) startGeneralSum(g *game.Polymatrix) []specialist {
+func (s *search) startGeneralSum(g *game.Polymatrix, edges []game.Edge) []specialist {
 	const tieBreak = 1e-10
 	// Until they are done, the pivots have a worse answer than this.
 	if s.offerUniform(); s.over() {
 		return nil
 	}
-	edges := relativeEdges(g)
+	edges = makeRelative(g, edges)
 	pivots := s.startThaw(thaw.New(g.Actions(), edges, s.Engine.Set(), min(s.goal/4, tieBreak)))
 	if s.Concept == CE || s.over() {
 		return []specialist{pivots}
@@ -110,10 +111,10 @@ func (s *search) startThaw(t *thaw.Thaw) specialist {
 	return specialist{pivots, learnerShare}
 }
 
-// relativeEdges is in units of each player's range, with every edge shifted to
-// begin with 0. It leaves out the edges of players who have nothing at stake.
-func relativeEdges(g *game.Polymatrix) []game.Edge {
-	edges := slices.DeleteFunc(g.Edges(), func(e game.Edge) bool { return g.Scale(e.Player).Span() == 0 })
+// makeRelative rewrites the edges in units of each player's range, with every edge
+// shifted to begin with 0. It leaves out the edges of players who have nothing at stake.
+func makeRelative(g *game.Polymatrix, edges []game.Edge) []game.Edge {
+	edges = slices.DeleteFunc(edges, func(e game.Edge) bool { return g.Scale(e.Player).Span() == 0 })
 	for _, e := range edges {
 		offset, span := e.Payoffs[0], g.Scale(e.Player).Span()
 		for k, payoff := range e.Payoffs {

@@ -81,7 +81,7 @@ func (p *inPlace) addSteps(player int, g *group, from []float64) {
 func (p *inPlace) choose(live actionSet) {
 	p.chunks, p.reads = p.chunks[:0], 0
 	for axis, list := range p.liveActions {
-		p.liveActions[axis] = live.appendList(list[:0], axis)
+		p.liveActions[axis] = appendActions(list[:0], live[axis])
 	}
 	for player, pass := range p.passes {
 		first, end := player, player+1

@@ -35,10 +35,11 @@ func (s actionSet) merge(other actionSet, replace bool) {
 	}
 }
 
-func (s actionSet) appendList(list []int32, player int) []int32 {
-	for a, in := range s[player] {
-		if in {
-			list = append(list, int32(a))
+// appendActions lists, in order, those of one player's actions that are in the set.
+func appendActions[I int | int32](list []I, in []bool) []I {
+	for a, isIn := range in {
+		if isIn {
+			list = append(list, I(a))
 		}
 	}
 	return list
@@ -48,10 +49,8 @@ func (s actionSet) appendList(list []int32, player int) []int32 {
 func (s actionSet) lists() [][]int {
 	lists := make([][]int, len(s))
 	for player, actions := range s {
-		for a, in := range actions {
-			if in || a == len(actions)-1 && lists[player] == nil {
-				lists[player] = append(lists[player], a)
-			}
+		if lists[player] = appendActions(lists[player], actions); lists[player] == nil {
+			lists[player] = []int{len(actions) - 1}
 		}
 	}
 	return lists

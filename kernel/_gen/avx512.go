@@ -5,7 +5,6 @@ import (
 	"math"
 
 	asm "github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
 	avoreg "github.com/mmcloughlin/avo/reg"
 )
 
@@ -40,5 +39,3 @@ func (m avx512) scaleUnlessBelow(x, least, mantissa, exponent *vec) {
 	}
 	scale(m.op(exponent), m.op(mantissa), avoreg.K2, m.op(x))
 }
-
-const orderedGreaterOrEqual = operand.U8(0x1d)

@@ -12,7 +12,7 @@ type precision struct {
 	ln2 [2]float64
 	// terms are the coefficients of r, r^2, ... in a minimax fit of e^r - 1 for |r| <= (ln 2)/2.
 	terms []float64
-	// tableTerms are the same for the far smaller r that a scaler's table leaves.
+	// tableTerms are the fewer that do for the far smaller r that a scaler's table leaves.
 	tableTerms []float64
 	// Results below about 2 to these powers are 0.
 	expFloor, softmaxFloor float64

@@ -181,6 +181,8 @@ func (m *x86) vector(op vectorOp, dst, a *vec, b any) {
 	}[op](m.op(b), m.op(a), m.op(dst))
 }
 
+const orderedGreaterOrEqual = operand.U8(0x1d)
+
 func (m *x86) compare(dst, a *vec, b any) {
 	compare := m.either(asm.VCMPPD, asm.VCMPPS)
 	switch {

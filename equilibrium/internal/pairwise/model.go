@@ -99,8 +99,7 @@ func FromTensor(g *game.Dense, set *kernel.Set) *Model {
 }
 
 // FromEdges models a game that is given by its edges, or returns nil if they are not between rivals.
-func FromEdges(g *game.Polymatrix, set *kernel.Set) *Model {
-	edges := g.Edges()
+func FromEdges(g *game.Polymatrix, edges []game.Edge, set *kernel.Set) *Model {
 	if !rivalEdges(g, edges) {
 		return nil
 	}

@@ -18,7 +18,8 @@ func modelOf(t *testing.T, spec string, set *kernel.Set) *Model {
 	dense, ok := g.(*game.Dense)
 	switch {
 	case !ok:
-		return FromEdges(g.(*game.Polymatrix), set)
+		polymatrix := g.(*game.Polymatrix)
+		return FromEdges(polymatrix, polymatrix.Edges(), set)
 	case Rivals(dense):
 		return FromTensor(dense, set)
 	}

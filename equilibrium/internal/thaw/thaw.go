@@ -91,14 +91,19 @@ func New(actions []int, edges []game.Edge, set *kernel.Set, noise float64) *Thaw
 
 // settle has the players take turns at a best reply, for as long as ever fewer move. That leaves fewer to thaw, and fewer who mix.
 func (t *Thaw) settle() {
-	for turn, before, moved := 0, math.MaxInt, math.MaxInt-1; turn < mostTurns && 0 < moved && moved < before; turn++ {
-		before, moved = moved, 0
+	before := math.MaxInt
+	for range mostTurns {
+		moved := 0
 		for i := range t.players {
 			if p := &t.players[i]; p.regret() > 0 {
 				p.reply()
 				moved++
 			}
 		}
+		if moved == 0 || moved >= before {
+			return
+		}
+		before = moved
 	}
 }
 
